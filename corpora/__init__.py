@@ -1,0 +1,1 @@
+"""The sample catalogue that `discovery demo` serves."""

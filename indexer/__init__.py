@@ -1,0 +1,1 @@
+"""Service descriptions in, index out."""

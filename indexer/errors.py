@@ -1,0 +1,27 @@
+"""Errors that a user can put right. Interfaces show their message, never a traceback."""
+
+import importlib
+from types import ModuleType
+
+
+class DiscoveryError(Exception):
+    """The message names the cause and the next step."""
+
+
+class NotFoundError(DiscoveryError):
+    """No service, cluster or source goes by the name that was given."""
+
+
+class IndexUnavailableError(DiscoveryError):
+    """The index is missing, damaged or too new to read."""
+
+
+def import_extra(module: str, *, extra: str) -> ModuleType:
+    """Import a module that an optional extra provides, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise DiscoveryError(
+            f"This needs {error.name}, from the '{extra}' extra. In the project's folder, run: "
+            f'pip install ".[{extra}]"'
+        ) from error
