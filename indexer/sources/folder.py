@@ -31,7 +31,7 @@ class Folder:
     """Files in sorted order, read one at a time and never from outside the folder."""
 
     def __init__(self, root: Path, limits: Limits, exclude: Sequence[Path] = ()) -> None:
-        self._root = root
+        self._root = Path(os.path.realpath(root))
         self._limits = limits
         self._excluded = {folder.resolve() for folder in exclude}
         self.location = str(root)
@@ -63,7 +63,7 @@ class Folder:
                     yield entry._replace(listed=place.listed)
 
     def read(self, file: Path, path: str, seen: Mapping[str, Seen]) -> Entry:
-        """The entry for one file. The folders that lead to it must not be links."""
+        """The entry for one file, whose own folder must lie within the source."""
         try:
             status = file.lstat()
             if stat.S_ISLNK(status.st_mode):
