@@ -34,6 +34,8 @@ class Outline(Record):
     """Whether the file stands as a service even if another imports it."""
     problems: tuple[Problem, ...] = ()
     """Why the file is `other` or `broken`."""
+    only_imports: bool = False
+    """True for a WSDL with no interface, binding or service: it stands for what it imports."""
 
 
 class Link(Record):

@@ -3,14 +3,14 @@
 import html
 import re
 
-_INLINE = frozenset(
-    "a abbr acronym b big cite code del em font i ins kbd mark s samp small span strike strong "
-    "sub sup tt u var".split()
+INLINE_TAG = re.compile(
+    "a|abbr|acronym|b|big|cite|code|del|em|font|i|ins|kbd|mark|s|samp|small|span|strike|strong|"
+    "sub|sup|tt|u|var"
 )
-_BLOCK = frozenset(
-    "article aside blockquote body br caption center col colgroup dd details div dl dt "
-    "figcaption figure h1 h2 h3 h4 h5 h6 head hr html img li ol p para pre section summary "
-    "table tbody td tfoot th thead tr ul".split()
+_BLOCK_TAG = re.compile(
+    "article|aside|blockquote|body|br|caption|center|col|colgroup|dd|details|div|dl|dt|"
+    "figcaption|figure|h[1-6]|head|hr|html|img|li|ol|p|para|pre|section|summary|"
+    "table|tbody|td|tfoot|th|thead|tr|ul"
 )
 # An HTML parser would swallow `List<String>` and `<api-key>`, so only HTML's own tags are taken.
 _TAG = re.compile(r"</?([A-Za-z][A-Za-z0-9]*)((?:\s[^<>]*)?/?)>")
@@ -37,9 +37,9 @@ def _replace_tag(match: re.Match[str]) -> str:
     name, attributes = match[1].lower(), match[2].strip(" /")
     if attributes and "=" not in attributes:  # prose, as in "a <b and c> d"
         return match[0]
-    if name in _INLINE:
+    if INLINE_TAG.fullmatch(name):
         return ""
-    return " " if name in _BLOCK else match[0]
+    return " " if _BLOCK_TAG.fullmatch(name) else match[0]
 
 
 def _without_hidden_parts(text: str) -> str:

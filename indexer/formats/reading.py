@@ -1,0 +1,45 @@
+"""Hands each file to its format's reader, and keeps one bad file from stopping a run."""
+
+import re
+from importlib import import_module
+
+from indexer.formats.contract import Bundle, Outline, Parsed
+from indexer.limits import Limits
+from indexer.model import Problem
+
+# Named rather than imported, so that searching never pays for loading lxml or PyYAML.
+_XML = "indexer.formats.wsdl"
+_JSON_OR_YAML = "indexer.formats.openapi"
+_READERS = {"wsdl11": _XML, "wsdl20": _XML, "openapi": _JSON_OR_YAML}
+
+_OPENS_WITH_A_TAG = re.compile(rb"[\xef\xbb\xbf\xfe\xff\x00\s]*<")
+
+
+def outline(content: bytes, limits: Limits) -> Outline:
+    """Recognise a file by its content. Never raises."""
+    reader = import_module(_XML if _OPENS_WITH_A_TAG.match(content) else _JSON_OR_YAML)
+    try:
+        return reader.outline(content, limits)
+    except Exception as error:  # noqa: BLE001 - the file is reported as failed
+        return Outline("broken", problems=(_unexpected(error),))
+
+
+def parse(bundle: Bundle, limits: Limits) -> Parsed:
+    """Read a description and the files that it reaches. Never raises."""
+    reader = import_module(_READERS[bundle.outline.kind])
+    try:
+        parsed: Parsed = reader.parse(bundle, limits)
+    except Exception as error:  # noqa: BLE001 - the file is reported as failed
+        parsed = Parsed("failed", problems=(_unexpected(error),))
+    problems = tuple(dict.fromkeys(bundle.plan.problems + parsed.problems))
+    if not parsed.services:
+        return Parsed(parsed.state, problems=problems)
+    whole = all(problem.severity == "warning" for problem in problems)
+    return Parsed("indexed" if whole else "partial", parsed.services, problems)
+
+
+def _unexpected(error: Exception) -> Problem:
+    if isinstance(error, RecursionError):
+        return Problem("too deeply nested", "Its definitions nest too deeply to read.", "error")
+    message = f"The reader stopped on {type(error).__name__}: {error}. Please report this file."
+    return Problem("unexpected error", message, "error")

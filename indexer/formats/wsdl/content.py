@@ -1,0 +1,69 @@
+"""Flattens sequences, choices and groups into one list of fields."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from indexer.formats.wsdl.document import Element
+from indexer.model import Field
+
+WILDCARD = "*"
+"""The name of a field that stands for `xsd:any`."""
+
+
+@dataclass(slots=True)
+class Content:
+    """Fields in document order, with what a flat list cannot say about them as facets.
+
+    `("together", "a b")` says that these alternatives form one branch of their choice, and
+    `("minOccurs a", "2")` that a field must appear more than once.
+    """
+
+    fields: list[Field] = field(default_factory=list)
+    facets: list[tuple[str, str]] = field(default_factory=list)
+    documentation: list[str] = field(default_factory=list)
+
+    def extend(self, other: "Content") -> None:
+        self.fields += other.fields
+        self.facets += other.facets
+        self.documentation += other.documentation
+
+
+def is_required(node: Element) -> bool:
+    return node.get("minOccurs") != "0"
+
+
+def is_repeated(node: Element) -> bool:
+    return node.get("maxOccurs", "1") not in ("0", "1")
+
+
+def occurring(content: Content, node: Element) -> Content:
+    """The content as it is when its sequence, choice or group is optional or repeats."""
+    required, repeated = is_required(node), is_repeated(node)
+    if required and not repeated:
+        return content
+    fields = [
+        replace(member, required=member.required and required, repeated=member.repeated or repeated)
+        for member in content.fields
+    ]
+    return Content(fields, content.facets, content.documentation)
+
+
+def one_of(branches: Iterable[Content], number: int) -> Content:
+    choice = Content()
+    for branch in branches:
+        choice.extend(branch)
+        if len(together := _first_alternatives(branch.fields)) > 1:
+            choice.facets.append(("together", " ".join(together)))
+    choice.fields = [replace(member, choice=number) for member in choice.fields]
+    return choice
+
+
+def _first_alternatives(fields: list[Field]) -> list[str]:
+    names, decided = [], set()
+    for member in fields:
+        if not member.choice or member.choice not in decided:
+            names.append(member.name)
+            decided.add(member.choice)
+    return names
