@@ -1,0 +1,1 @@
+"""Group services, or anything else given as rows of numbers."""
