@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from discovery.catalog import Catalog
+
+index_option = click.option(
+    "--index",
+    "catalog",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    callback=lambda _context, _option, folder: Catalog(folder),
+    help="The index folder.  [default: $DISCOVERY_INDEX, else .discovery]",
+)
+"""Passes the command a `catalog`. Nothing is opened until it is used."""
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+report_option = click.option(
+    "--report",
+    "reports",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a report: .html, .json or .csv. May be repeated.",
+)
+
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -1,0 +1,1 @@
+"""Understanding a query, ranking operations and presenting the results."""

@@ -1,0 +1,1 @@
+"""Builds: reading what changed, parsing it, embedding it and staging the outcome."""

@@ -1,0 +1,77 @@
+"""Merging the services' profiles into the arrays that search reads.
+
+A *unit* is what gets ranked: an operation, or a whole service that has none. Units are numbered
+service by service, in order of source and path, so an updated index equals one built afresh.
+"""
+
+from itertools import chain
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.store.records import ServiceRecord, unpack
+from indexer.store.staging import Staged
+from indexer.text.profile import Profile, Zone
+
+
+def assemble(staged: Staged) -> list[str]:
+    """Save services, units and postings. Return the texts to embed: units', then services'."""
+    rows = staged.records.execute("SELECT record, profile FROM services ORDER BY root, path, position")
+    records, profiles = [], []
+    for record, profile in rows:
+        records.append(msgspec.msgpack.decode(record, type=ServiceRecord))
+        profiles.append(unpack(profile, Profile))
+
+    staged.save_value("services", records)
+    staged.save_array("first_units", np.cumsum([0, *(len(p.names) for p in profiles)]))
+    staged.save_strings("unit_names", chain.from_iterable(p.names for p in profiles))
+    staged.save_strings("unit_keys", chain.from_iterable(p.keys for p in profiles))
+    staged.save_strings("unit_summaries", chain.from_iterable(p.summaries for p in profiles))
+    _save_words(staged, profiles)
+    return [*chain.from_iterable(p.sentences for p in profiles), *(p.sentence for p in profiles)]
+
+
+def _save_words(staged: Staged, profiles: list[Profile]) -> None:
+    term_of: dict[str, str] = {}
+    for profile in profiles:
+        term_of.update(zip(profile.words, profile.terms, strict=True))
+    words, terms = sorted(term_of), sorted(set(term_of.values()))
+    word_ids = {word: number for number, word in enumerate(words)}
+    term_ids = {term: number for number, term in enumerate(terms)}
+    word_terms = np.array([term_ids[term_of[word]] for word in words], np.int32)
+
+    holders = np.zeros(len(words), np.int32)
+    occurrences = [np.empty(0, np.int32)]
+    for profile in profiles:
+        own = np.array([word_ids[word] for word in profile.words], np.int32)
+        holders[own] += 1
+        occurrences.append(word_terms[own][np.frombuffer(profile.occurrences, np.int32)])
+    lengths = np.frombuffer(b"".join(profile.lengths for profile in profiles), np.int32)
+    sequence = np.concatenate(occurrences)
+
+    staged.save_strings("terms", terms)
+    staged.save_strings("words", words)
+    staged.save_array("word_terms", word_terms)
+    staged.save_array("word_services", holders)
+    # Each unit's terms in the order written, zone after zone.
+    staged.save_array("term_sequence", sequence)
+    staged.save_array("zone_starts", np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)]))
+    _save_postings(staged, sequence, lengths, len(terms))
+
+
+def _save_postings(
+    staged: Staged, sequence: NDArray[np.int32], lengths: NDArray[np.int32], terms: int
+) -> None:
+    """For each term, the units that hold it, with its count in each of their zones."""
+    units = max(len(lengths) // len(Zone), 1)
+    keys = sequence * np.int64(units * len(Zone)) + np.repeat(np.arange(len(lengths)), lengths)
+    keys, repeats = np.unique(keys, return_counts=True)
+    pairs, zones = np.divmod(keys, len(Zone))
+    is_new = np.diff(pairs, prepend=-1) > 0
+    counts = np.zeros((int(is_new.sum()), len(Zone)), np.uint8)
+    counts[np.cumsum(is_new) - 1, zones] = repeats.clip(max=255)
+    posting_terms, posting_units = np.divmod(pairs[is_new], units)
+    staged.save_array("posting_starts", np.searchsorted(posting_terms, np.arange(terms + 1)))
+    staged.save_array("posting_units", posting_units.astype(np.int32))
+    staged.save_array("posting_counts", counts)

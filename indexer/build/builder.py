@@ -1,0 +1,224 @@
+"""One build, from the sources that the user named to a staged generation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from indexer.build.assembly import assemble
+from indexer.build.embedding import discard_journal, embed
+from indexer.build.files import FileTable
+from indexer.build.parsing import Files, parse_files, plan_files
+from indexer.build.progress import Progress, silent
+from indexer.build.report import BuildReport, file_reports
+from indexer.build.scanning import Scanner
+from indexer.build.workers import Workers, open_workers
+from indexer.embeddings import embedding_named
+from indexer.errors import DiscoveryError, IndexUnavailableError, NotFoundError
+from indexer.formats.contract import Plan
+from indexer.limits import Limits
+from indexer.sources import open_source
+from indexer.sources.contract import Source, SourceUnavailableError
+from indexer.store.generation import EMBEDDING_PREFIX, Generation
+from indexer.store.manifest import EmbeddingChoice, Manifest, NewerIndexError, read_manifest
+from indexer.store.staging import Staged, staging, writer_lock
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildRequest:
+    """What to do. A choice left at None stays as the index remembers it."""
+
+    sources: Sequence[str] = ()
+    """Sources to add or refresh. With none, and nothing to forget, all are refreshed."""
+    forget: Sequence[str] = ()
+    embedding: str | None = None
+    model: str | None = None
+    limits: dict[str, int] | None = None
+    rebuild: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None
+
+
+def build(
+    folder: Path, request: BuildRequest, derive: Callable[[Staged], None], progress: Progress = silent
+) -> BuildReport:
+    """Bring the index up to date. `derive` adds to the staged generation before it is published."""
+    with writer_lock(folder):
+        before, previous = _last_build(folder, rebuild=request.rebuild)
+        if not (before.sources or request.sources or request.forget):
+            raise DiscoveryError(
+                f"The index in {folder} has no sources. Name a folder, file, archive or address: "
+                "discovery index SOURCE"
+            )
+        manifest = replace(
+            before,
+            embedding=_choose_embedding(before.embedding, request),
+            limits=replace(before.limits, **request.limits or {}),
+            sources=dict(before.sources),
+        )
+        with (
+            open_workers(jobs=request.jobs, scheduler=request.scheduler) as workers,
+            staging(folder, manifest, previous) as staged,
+        ):
+            report = _Build(request, staged, workers, progress).run(derive)
+        if report.changed:
+            discard_journal(folder)
+        return report
+
+
+class _Build:
+    def __init__(
+        self, request: BuildRequest, staged: Staged, workers: Workers, progress: Progress
+    ) -> None:
+        self.request, self.staged, self.workers, self.progress = request, staged, workers, progress
+        self.sources = staged.manifest.sources
+        self.limits: Limits = staged.manifest.limits
+        self.table = FileTable(staged.records)
+        self.report = BuildReport()
+        before = staged.previous.manifest if staged.previous else None
+        self.reread = request.rebuild or (before is not None and before.limits != self.limits)
+        self.scanner = Scanner(self.table, workers, self.limits, progress, self.reread)
+        self.embedding = embedding_named(staged.manifest.embedding.name)
+        self.is_new_embedding = before is None or before.embedding != staged.manifest.embedding
+
+    def run(self, derive: Callable[[Staged], None]) -> BuildReport:
+        staged, report = self.staged, self.report
+        if not self.embedding.LEARNS_FROM_CORPUS:
+            self._save_embedding([])  # First, so that a missing model costs no wait.
+        self._forget()
+        self._refresh()
+        if not self.sources and not staged.previous:
+            raise DiscoveryError(" ".join(report.unavailable))
+
+        outcome: Generation = staged
+        if report.parsed or report.removed or self.is_new_embedding or self.reread:
+            self.progress("Building the word index", 0, None)
+            texts = assemble(staged)
+            if self.embedding.LEARNS_FROM_CORPUS:
+                self._save_embedding(texts)
+            report.embedded = embed(staged, texts, self.workers, self.progress)
+            del texts
+            derive(staged)
+            report.changed = True
+        elif report.changed:
+            staged.keep_previous()
+        elif staged.previous:
+            outcome = staged.previous
+        report.services = len(outcome.services)
+        report.operations = sum(service.operations for service in outcome.services)
+        if report.changed:
+            self.progress("Publishing", 0, None)
+            self.table.drop_unused_contents()
+            staged.publish()
+        return report
+
+    def _forget(self) -> None:
+        for given in self.request.forget:
+            name = self._name_of(given) or self._name_of(str(Path(given).resolve()))
+            if name is None:
+                known = ", ".join(self.sources) or "none"
+                raise NotFoundError(f"The index has no source {given!r}. Its sources: {known}.")
+            self._replace(name, self.table.of(name), {})
+            del self.sources[name]
+            self.report.changed = True
+
+    def _refresh(self) -> None:
+        named = list(self.request.sources)
+        if self.reread or not (named or self.request.forget):
+            named += self.sources.values()
+        known: dict[str, Files] = {}
+        current: dict[str, Files] = {}
+        outdated: dict[str, dict[str, Plan]] = {}
+        stale = {}
+        for given in named:
+            name = self._name_of(given, by_name=not Path(given).exists())
+            try:
+                location = self.sources[name] if name else given
+                source = open_source(location, self.limits, exclude=[self.staged.folder])
+                name = self._name_of(source.location) or self._unused_name(source.name)
+                if name not in current:
+                    known[name] = self.table.of(name)
+                    current[name], outdated[name], stale[name] = self._plan(source, known[name])
+                    self.sources[name] = source.location
+            except SourceUnavailableError as error:
+                self.report.unavailable.append(str(error))
+
+        report = self.report
+        report.parsed = parse_files(
+            current, outdated, self.table, self.workers, self.limits, self.progress
+        )
+        for name, files in current.items():
+            self._replace(name, known[name], files)
+            for path, problems in stale[name].items():
+                files[path] = replace(files[path], problems=files[path].problems + problems)
+                report.unavailable.append(f"{path}: {problems[0].message}")
+            report.files += file_reports((name, path, files[path]) for path in sorted(files))
+
+    def _plan(self, source: Source, known: Files) -> tuple[Files, dict[str, Plan], dict]:
+        while True:
+            scan = self.scanner.scan(source, known)
+            if scan.files == known:
+                return scan.files, {}, scan.stale
+            plans = plan_files(scan.files)
+            # Bytes that nothing used were not kept. Now that something does, read them again.
+            unread = {
+                used
+                for path in plans
+                for used in (path, *scan.files[path].uses)
+                if used in known and self.table.packed_content(scan.files[used].digest) is None
+            }
+            if not unread:
+                return scan.files, plans, scan.stale
+            known = {path: file for path, file in known.items() if path not in unread}
+
+    def _replace(self, name: str, known: Files, files: Files) -> None:
+        if files != known:
+            self.table.replace(name, files)
+            self.report.changed = True
+            self.report.removed += sum(
+                file.state in ("indexed", "partial") and not (path in files and files[path].recipe)
+                for path, file in known.items()
+            )
+
+    def _save_embedding(self, texts: list[str]) -> None:
+        previous = self.staged.previous
+        if previous and not self.is_new_embedding and not self.embedding.LEARNS_FROM_CORPUS:
+            files = previous.embedding_files
+        else:
+            files = self.embedding.gather(self.staged.manifest.embedding.model, lambda: texts)
+        for name, content in files.items():
+            self.staged.save_file(EMBEDDING_PREFIX + name, content)
+
+    def _name_of(self, given: str, *, by_name: bool = True) -> str | None:
+        if by_name and given in self.sources:
+            return given
+        return next((name for name, location in self.sources.items() if location == given), None)
+
+    def _unused_name(self, name: str) -> str:
+        candidates = (name if number == 1 else f"{name}-{number}" for number in count(1))
+        return next(candidate for candidate in candidates if candidate not in self.sources)
+
+
+def _last_build(folder: Path, *, rebuild: bool) -> tuple[Manifest, Generation | None]:
+    manifest = None
+    try:
+        manifest = read_manifest(folder)
+        if manifest is None:
+            return Manifest(), None
+        previous = Generation.open(folder)
+        previous.verify()
+    except IndexUnavailableError as error:
+        if not rebuild or isinstance(error, NewerIndexError):
+            raise
+        return manifest or Manifest(), None
+    return manifest, previous
+
+
+def _choose_embedding(before: EmbeddingChoice, request: BuildRequest) -> EmbeddingChoice:
+    name = request.embedding or before.name
+    if request.model is None:
+        return before if name == before.name else EmbeddingChoice(name)
+    is_path = bool(request.model) and Path(request.model).exists()
+    return EmbeddingChoice(name, str(Path(request.model).resolve()) if is_path else request.model)
