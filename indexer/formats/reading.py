@@ -1,9 +1,11 @@
 """Hands each file to its format's reader, and keeps one bad file from stopping a run."""
 
 import re
+from collections.abc import Mapping
 from importlib import import_module
 
 from indexer.formats.contract import Bundle, Outline, Parsed
+from indexer.formats.linking import link
 from indexer.limits import Limits
 from indexer.model import Problem
 
@@ -36,6 +38,20 @@ def parse(bundle: Bundle, limits: Limits) -> Parsed:
         return Parsed(parsed.state, problems=problems)
     whole = all(problem.severity == "warning" for problem in problems)
     return Parsed("indexed" if whole else "partial", parsed.services, problems)
+
+
+def read_files(contents: Mapping[str, bytes], limits: Limits) -> dict[str, Parsed]:
+    """All three steps at once, for files that are already in memory."""
+    outlines = {path: outline(content, limits) for path, content in contents.items()}
+    results = {}
+    for path, plan in link(outlines).items():
+        if plan.state is None:
+            needed = (path, *(found.target for found in plan.links))
+            bundle = Bundle(path, outlines[path], plan, {name: contents[name] for name in needed})
+            results[path] = parse(bundle, limits)
+        else:
+            results[path] = Parsed(plan.state, problems=plan.problems)
+    return results
 
 
 def _unexpected(error: Exception) -> Problem:

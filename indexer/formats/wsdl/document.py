@@ -1,7 +1,7 @@
 """One XML file, read without loading anything that it points at."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -39,13 +39,12 @@ class RefusedError(Exception):
         self.problem = Problem(cause, message, "error", line)
 
 
-def split_tag(tag: str) -> QName:
-    namespace, _, name = tag.rpartition("}")
+def split_tag(tag: object) -> QName:
+    namespace, _, name = str(tag).rpartition("}")
     return canonical(namespace[1:]), name
 
 
-@lru_cache(maxsize=4096)
-def role(tag: str) -> str:
+def _role(tag: object) -> str:
     """A short name for a tag or attribute: `message`, `soap12:body`; empty for a foreign one.
 
     WSDL's and XML Schema's own names go unprefixed, because authors mix the two namespaces up.
@@ -55,6 +54,9 @@ def role(tag: str) -> str:
     if extension := _EXTENSIONS.get(namespace) or _UNDECLARED_PREFIXES.get(prefix):
         return f"{extension}:{name}"
     return name if namespace in _CORE or name == "documentation" else ""
+
+
+role: Callable[[object], str] = lru_cache(maxsize=4096)(_role)
 
 
 def children(node: Element, *roles: str) -> list[Element]:

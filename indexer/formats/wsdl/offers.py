@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 
 from indexer.formats import namespaces
 from indexer.formats.wsdl.description import Definition, Description, Scope
-from indexer.formats.wsdl.document import Element, QName, children, extension_attribute, role
+from indexer.formats.wsdl.document import (
+    Element,
+    QName,
+    children,
+    extension_attribute,
+    role,
+    split_tag,
+)
 from indexer.model import Endpoint, Protocol
 
 # ASP.NET repeats an interface once for each protocol, under these suffixes.
@@ -126,5 +133,7 @@ def _stem(interface: QName) -> QName:
 
 
 def _address(port: Element) -> str:
-    locations = (node.get("location") for node in port if node.tag.endswith("address"))
+    locations = (
+        node.get("location") for node in port if split_tag(node.tag)[1].endswith("address")
+    )
     return (port.get("address") or next(filter(None, locations), "")).strip()

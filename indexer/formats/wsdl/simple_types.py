@@ -8,7 +8,7 @@ from indexer.formats import namespaces
 from indexer.formats.wsdl.annotations import documentation, joined
 from indexer.formats.wsdl.description import Definition, Description, Scope
 from indexer.formats.wsdl.document import Element, QName, child, children, role
-from indexer.model import Type
+from indexer.model import Type, TypeKind
 
 _PRIMITIVE_NAMES = """
     string normalizedString token language Name NCName QName NOTATION NMTOKEN NMTOKENS ID IDREF
@@ -56,7 +56,7 @@ def look_up_type(description: Description, name: QName) -> Definition | Type:
 def _built_in(name: QName) -> Type:
     namespace, local = name
     primitive = _PRIMITIVES.get(local, "")
-    kind = "simple" if primitive else "any"
+    kind: TypeKind = "simple" if primitive else "any"
     return Type(local, kind, namespace=namespace, primitive=primitive, origin="builtin")
 
 
@@ -135,7 +135,8 @@ def _union(members: list[Type]) -> Type:
 
 
 def _restricted(base: Type, step: Element) -> Type:
-    values, facets, documented = [], {}, [step]
+    values, documented = [], [step]
+    facets: dict[str, str] = {}
     for node in step:
         name = role(node.tag)
         if name == "enumeration":
