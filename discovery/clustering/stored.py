@@ -1,0 +1,35 @@
+"""The clusters that every generation holds. Search reads them, so this module stays light."""
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from indexer.store import Generation
+
+
+class Cluster(Struct, frozen=True):
+    """Services that do the same kind of thing."""
+
+    id: int
+    """From 1. It follows the cluster through later builds, and is never given to another."""
+    label: str
+    terms: tuple[str, ...]
+    """The words that set it apart, the most telling first."""
+    size: int
+    representative: str
+    """The id of its most typical service."""
+
+
+def read_clusters(generation: Generation) -> list[Cluster]:
+    """Largest first."""
+    return generation.value("clusters", list[Cluster])
+
+
+def service_clusters(generation: Generation) -> NDArray[np.int32]:
+    """The id of each service's cluster."""
+    return generation.array("service_clusters")
+
+
+def service_positions(generation: Generation) -> NDArray[np.float32]:
+    """Each service's x and y on the map, from 0 to 1."""
+    return generation.array("service_positions")
