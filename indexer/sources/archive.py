@@ -22,17 +22,17 @@ class Member(NamedTuple):
 
     name: str
     size: int
-    stamp: str
     is_regular: bool
     read: Callable[[], bytes]
+    stamp: str = ""
 
 
 def member_entries(
-    members: Iterable[Member], seen: Mapping[str, Seen], limits: Limits
+    members: Mapping[str, Member], seen: Mapping[str, Seen], limits: Limits
 ) -> Iterator[Entry]:
     """Entries in the archive's own order, which is the only fast one for a compressed tar."""
     allowance = limits.max_archive_mb * MEGABYTE
-    for path, member in _visible(members).items():
+    for path, member in members.items():
         if _LEAVES_ARCHIVE.search(path):
             yield skipped(path, "outside the source", "The member's path leaves the archive.")
         elif not member.is_regular:
@@ -60,21 +60,21 @@ def damaged(archive: Path, error: Exception) -> SourceUnavailableError:
     )
 
 
-def _visible(members: Iterable[Member]) -> dict[str, Member]:
+def visible(members: Iterable[Member]) -> dict[str, Member]:
     """What unpacking the archive and indexing the folder would see: the last of each name."""
-    visible: dict[str, Member] = {}
+    by_path: dict[str, Member] = {}
     for member in members:
         path = printable(member.name).replace("\\", "/")
         if not _LEAVES_ARCHIVE.search(path):
             parts = [part for part in path.split("/") if part not in ("", ".")]
             path = "" if any(map(is_ignored, parts)) else "/".join(parts)
         if path:
-            visible.pop(path, None)
-            visible[path] = member
+            by_path.pop(path, None)
+            by_path[path] = member
     indexes = tuple(
-        path.removesuffix(INDEX_MARKER) for path in visible if path.endswith(f"/{INDEX_MARKER}")
+        path.removesuffix(INDEX_MARKER) for path in by_path if path.endswith(f"/{INDEX_MARKER}")
     )
-    return {path: member for path, member in visible.items() if not path.startswith(indexes)}
+    return {path: member for path, member in by_path.items() if not path.startswith(indexes)}
 
 
 def _read(path: str, member: Member, seen: Mapping[str, Seen]) -> Entry:

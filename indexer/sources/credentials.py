@@ -43,8 +43,8 @@ class Credentials:
         """Some servers copy the request's query into the imports and endpoints that they write."""
         for pair in self.parameters:
             secret = re.escape(pair.encode())
-            pattern = rb"(?<=\?)%b&(?:amp;)?|(?:\?|&|&amp;|\\u0026)%b(?![\w%%-])" % (secret, secret)
-            content = re.sub(pattern, b"", content)
+            content = re.sub(rb"([?&](?:amp;)?)%b&(?:amp;)?" % secret, rb"\1", content)
+            content = re.sub(rb"(?:[?&]|&amp;|\\u0026)%b(?![\w%%-])" % secret, b"", content)
         return content
 
 

@@ -1,6 +1,7 @@
 """A folder and everything beneath it."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from indexer.sources.contract import Entry, Seen, SourceUnavailableError
 from indexer.sources.refusals import failed, kept_or_failed, printable, skipped, too_large
 
 INDEX_MARKER = "discovery-index.json"
+
+_NOT_TEXT = re.compile(rb"[\x01\x02\x10-\x19]")
 
 
 def is_ignored(name: str) -> bool:
@@ -76,13 +79,20 @@ class Folder:
             if not stat.S_ISREG(status.st_mode):
                 return skipped(path, "not a file", "This is a pipe, socket or device.")
             if status.st_size > self._limits.max_file_mb * MEGABYTE:
-                return too_large(path, status.st_size, self._limits)
+                return self._oversized(file, path, status.st_size)
             stamp = file_stamp(status)
             if path in seen and seen[path].stamp == stamp:
                 return Entry(path, stamp)
             return Entry(path, stamp, file.read_bytes())
         except OSError as error:
             return kept_or_failed(path, "unreadable", _cannot_read(path, error), seen)
+
+    def _oversized(self, file: Path, path: str, size: int) -> Entry:
+        """A video or a database that lies in the folder is no failure."""
+        with file.open("rb") as opened:
+            if _NOT_TEXT.search(opened.read(1024)):
+                return skipped(path, "not a service description", "This is a large binary file.")
+        return too_large(path, size, self._limits)
 
     def _children(self, folder: _Place) -> list[_Place]:
         """Last name first, since the walk takes them from the end."""

@@ -32,7 +32,7 @@ def too_large(path: str, size: int, limits: Limits) -> Entry:
 
 def kept_or_failed(path: str, cause: str, message: str, seen: Mapping[str, Seen]) -> Entry:
     """The last good version of a file that cannot be read now, or a failure if there was none."""
-    if path in seen and seen[path].stamp:
+    if path in seen and (seen[path].stamp or seen[path].content()):
         problem = Problem("not refreshed", f"{message} The last good version is kept.")
         return Entry(path, seen[path].stamp, problems=(problem,))
     return failed(path, cause, message)

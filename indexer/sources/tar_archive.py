@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Self, cast
 
 from indexer.limits import MEGABYTE, Limits
-from indexer.sources.archive import Member, damaged, member_entries, over_limit
+from indexer.sources.archive import Member, damaged, member_entries, over_limit, visible
 from indexer.sources.contract import Entry, Seen, SourceUnavailableError
 from indexer.sources.folder import file_stamp
 
@@ -36,17 +36,19 @@ class TarArchive:
     def entries(self, seen: Mapping[str, Seen]) -> Iterator[Entry]:
         limits = self._limits
         try:
-            stamp = f"{file_stamp(self._path.stat())}:{limits.max_file_mb}:{limits.max_archive_mb}"
-            if seen and all(old.stamp == stamp for old in seen.values()):
-                yield from (Entry(path, stamp) for path in seen)
+            state = f"{file_stamp(self._path.stat())}:{limits.max_file_mb}:{limits.max_archive_mb}"
+            # The stamp counts the members, to show that `seen` has every one of them.
+            if seen and all(old.stamp == f"{state}:{len(seen)}" for old in seen.values()):
+                yield from (Entry(path, old.stamp) for path, old in seen.items())
                 return
             with self._open(self._path, "rb") as file:
-                for entry in member_entries(self._list(file, stamp), seen, limits):
-                    yield entry._replace(stamp=stamp)
+                members = visible(self._list(file))
+                for entry in member_entries(members, {}, limits):
+                    yield entry._replace(stamp=f"{state}:{len(members)}")
         except _DAMAGE as error:
             raise damaged(self._path, error) from error
 
-    def _list(self, file: IO[bytes], stamp: str) -> Iterator[Member]:
+    def _list(self, file: IO[bytes]) -> Iterator[Member]:
         capped = cast(IO[bytes], _CappedReads(file, self._limits.max_file_mb * MEGABYTE))
         archive = tarfile.TarFile(fileobj=capped, tarinfo=_StrictHeader, encoding="utf-8")
         allowance = self._limits.max_archive_mb * MEGABYTE
@@ -56,7 +58,7 @@ class TarArchive:
                 raise SourceUnavailableError(f"{self._path}: {over_limit(self._limits)}")
             if not info.isdir():
                 read = partial(_expand, archive, info)
-                yield Member(info.name, info.size, stamp, info.isfile(), read)
+                yield Member(info.name, info.size, info.isfile(), read)
         file.read(MEGABYTE)  # Past the padding lies the compressed stream's checksum.
 
 

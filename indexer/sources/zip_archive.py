@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from indexer.limits import MEGABYTE, Limits
-from indexer.sources.archive import Member, MemberError, damaged, member_entries
+from indexer.sources.archive import Member, MemberError, damaged, member_entries, visible
 from indexer.sources.contract import Entry, Seen
 
 _ENCRYPTED = 0x1
@@ -45,7 +45,7 @@ class ZipArchive:
                 for info in archive.infolist()
                 if not info.filename.endswith(("/", "\\"))
             )
-            yield from member_entries(members, seen, self._limits)
+            yield from member_entries(visible(members), seen, self._limits)
 
 
 def _name(info: zipfile.ZipInfo) -> str:

@@ -39,12 +39,12 @@ def load(content: bytes, limits: Limits) -> Any:
         return _JSON.decode(content)
     except RecursionError as error:
         raise too_deep(limits.max_nesting) from error
-    except UnicodeDecodeError:
-        return _load_yaml(content, limits)  # Fails too, but knows the line.
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        _check_encoding(content)
         # YAML's flow style also starts with a bracket, and it allows trailing commas.
-        with suppress(UnreadableError):
-            return _load_yaml(content, limits)
+        if "truncated" not in str(error):
+            with suppress(UnreadableError):
+                return _load_yaml(content, limits)
         raise _malformed_json(content, str(error)) from error
 
 
@@ -74,7 +74,17 @@ def collector_paused() -> Iterator[None]:
 def _load_yaml(content: bytes, limits: Limits) -> Any:
     from indexer.formats.openapi.yaml_loader import load_yaml
 
+    _check_encoding(content)
     return load_yaml(content, limits)
+
+
+def _check_encoding(content: bytes) -> None:
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        message = "The file is not UTF-8 text. Save it as UTF-8."
+        raise UnreadableError("wrong encoding", message, line) from error
 
 
 def _malformed_json(content: bytes, reason: str) -> UnreadableError:

@@ -78,6 +78,7 @@ class MessageReader:
             for status in statuses
             if status.startswith(("4", "5", "default")) and status != output.name
         ]
+        self._table.check_count(len(statuses), "A list of responses")
         return output, tuple(faults)
 
     def _parameter(self, declared: Any, document: Document) -> Field | None:

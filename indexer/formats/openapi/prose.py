@@ -9,13 +9,16 @@ import re
 from indexer.formats.markup import plain_text
 
 _ANY_MARKUP = re.compile(r"[`*\[<&#|\\\n\r\t]|__|  ")
-_CODE = re.compile(r"```[\w+-]*+[ \t\r]*+\n(.*?)```|`++([^`]++)`++", re.DOTALL)
+_CODE = re.compile(r"```[\w+-]*+[ \t\r]*+\n(.*?)```|(?<!`)`++([^`]++)`++", re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]]*+)\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]++)>")
 _EMPHASIS = re.compile(r"\*(?<![\w*\\/]\*)(\*{0,2}+)(?![\s,.)/])([^*\n]++)(?<![\s\\])\*\1(?!\*)")
 _UNDERSCORES = re.compile(r"__(?<!\w__)([^_\n]++)__(?!\w)")
 _LINE_MARKUP = re.compile(r"\n[ \t]*+(?:#{1,6}+[ \t]|>[ \t]|[-=*_|: \t]{3,}+(?=\r?\n|\Z))")
+_HEADING_MARKS = re.compile(r"##(?<!\S##)#*+(?!\S)")
 _ESCAPE = re.compile(r"\\([_*\[\]()#`|.-])")
+_CLOSING_TAG = re.compile(r"</(\w++)>")
+_BARE_TAG = re.compile(r"</?(\w++)>")
 _INERT = str.maketrans({character: f"&#{ord(character)};" for character in "&<*_[\\#"})
 
 
@@ -32,11 +35,22 @@ def plain_prose(markdown: str) -> str:
         markdown = _EMPHASIS.sub(r"\2", markdown)
     if "__" in markdown:
         markdown = _UNDERSCORES.sub(r"\1", markdown)
+    if "##" in markdown:
+        markdown = _HEADING_MARKS.sub(" ", markdown)
     if "\n" in markdown or markdown.startswith("#"):
         markdown = _LINE_MARKUP.sub("\n", f"\n{markdown}")
     if "\\" in markdown:
         markdown = _ESCAPE.sub(r"\1", markdown)
-    return plain_text(markdown)
+    return _without_tags(markdown)
+
+
+def _without_tags(markup: str) -> str:
+    plain = plain_text(markup)
+    if "</" in plain:
+        # `<api-key>` alone is a placeholder, but a tag that is closed, like `<note>`, is markup.
+        closed = set(_CLOSING_TAG.findall(plain))
+        return plain_text(_BARE_TAG.sub(lambda tag: " " if tag[1] in closed else tag[0], markup))
+    return plain
 
 
 def _literal(code: re.Match[str]) -> str:

@@ -19,7 +19,6 @@ _KEYED_BY_NAME = frozenset(
     )
 )
 _NEVER_FOLLOWED = ("example", "examples", "default", "description", "externalDocs")
-_MISSING = object()
 
 
 class Survey(NamedTuple):
@@ -81,6 +80,7 @@ class Resolver:
         self._links = {
             (link.origin, link.reference.location): link.target for link in bundle.plan.links
         }
+        self._plan_has_gaps = any(problem.severity == "gap" for problem in bundle.plan.problems)
         self.main = Document(bundle.path, load(as_utf8(bundle.contents[bundle.path]), limits))
         self._documents: dict[str, Document | None] = {bundle.path: self.main}
         self.problems: dict[Problem, None] = {}
@@ -134,10 +134,10 @@ class Resolver:
         if (origin.path, location) in self._links:
             document = self._open(self._links[origin.path, location])
             value = document and document.root
-        elif location and location in origin.survey.locations:
+        elif location and self._plan_has_gaps and location in origin.survey.locations:
             document = None  # The plan names this gap.
         elif location:
-            value = origin.survey.named.get(location, _MISSING)
+            value = origin.survey.named.get(location)
         if document is None:
             return None
         name = "" if fragment.strip("/") else PurePosixPath(location).stem
@@ -146,8 +146,8 @@ class Resolver:
                 name = token.replace("~1", "/").replace("~0", "~")
                 value = _child(value, name)
         elif fragment:
-            name, value = fragment, document.survey.named.get(f"#{fragment}", _MISSING)
-        if value is _MISSING:
+            name, value = fragment, document.survey.named.get(f"#{fragment}")
+        if value is None:
             self.gap("dangling reference", f"{reference} refers to nothing.", origin)
             return None
         return Target(value, document, name)
@@ -171,4 +171,4 @@ def is_alias(value: Any) -> bool:
 def _child(value: Any, key: str) -> Any:
     if type(value) is list and key.isdecimal() and len(key) < 10 and int(key) < len(value):
         return value[int(key)]
-    return mapping(value).get(key, _MISSING)
+    return mapping(value).get(key)

@@ -26,6 +26,7 @@ _STRUCTURE = frozenset(
     (*_COMBINERS, "$ref", "properties", "additionalProperties", "items", "prefixItems")
 )
 _SHAPE = _STRUCTURE | {"type", "enum", "const"}
+_LIMITS_PER_FILE = 50
 _UNKNOWN = Type("", "unknown")
 
 
@@ -39,13 +40,19 @@ class TypeTable:
         self._anonymous: dict[Type, int] = {}
         self._by_reference: dict[tuple[Document, str], int] = {}
         self._by_identity: dict[int, int] = {}
+        self._added: dict[int, tuple[int, Any]] = {}
+        """Holds on to each schema, so that no other can take its `id`."""
+        self._fields_left = _LIMITS_PER_FILE * limits.max_fields
         self._unbuilt: list[tuple[int, Target]] = []
         self._derived: list[int] = []
         self._prose: dict[str, str] = {}
 
     def add(self, schema: Any, document: Document) -> int:
         """The position of a schema's type, with everything that it reaches built."""
+        if id(schema) in self._added:
+            return self._added[id(schema)][0]
         position = self._position(schema, document)
+        self._added[id(schema)] = position, schema
         while self._unbuilt:
             reserved, (value, holder, name) = self._unbuilt.pop()
             built = self._build(mapping(value), holder, name, self.describe(value))
@@ -79,6 +86,14 @@ class TypeTable:
         return ""
 
     def check_count(self, count: int, owner: str) -> None:
+        """References can repeat a list of fields without end, so the total is limited too."""
+        self._fields_left -= count
+        if self._fields_left < 0:
+            raise UnreadableError(
+                "too many fields",
+                f"The description has over {_LIMITS_PER_FILE * self._limits.max_fields:,} fields, "
+                f"which is {_LIMITS_PER_FILE} times --max-fields. Raise that to read the file.",
+            )
         if count > self._limits.max_fields:
             raise UnreadableError(
                 "too many fields",
@@ -96,7 +111,9 @@ class TypeTable:
         if _STRUCTURE.isdisjoint(schema):
             return self._intern(_leaf(schema, "", ""))
         if "properties" not in schema and (only := _sole_part(schema)) is not None:
-            return self._position(only, document)
+            return self._position(
+                {key: schema[key] for key in _FACETS & schema.keys()} | only, document
+            )
         return self._intern(self._build(schema, document, "", ""))
 
     def _intern(self, anonymous: Type) -> int:
@@ -132,7 +149,7 @@ class TypeTable:
         parts = _flatten(schema)
         if len(parts) > 1:
             schema = {key: value for part in reversed(parts) for key, value in part.items()}
-        fields = self._properties(parts, document, name)
+        fields = self._properties(parts, document)
         kind: TypeKind = "record"
         if not fields and ("items" in schema or "prefixItems" in schema):
             kind, fields = "array", [self._item(schema, document)]
@@ -144,6 +161,8 @@ class TypeTable:
                 options = _options(part)
                 if options and all("const" in option for option in options):
                     schema = options[0] | schema | {"enum": [each["const"] for each in options]}
+                elif len(options) == 1:
+                    bases.append(self._position(options[0], document))
                 else:
                     fields += [self._option(option, document, choice) for option in options]
         if not fields and not bases:
@@ -151,12 +170,11 @@ class TypeTable:
         self.check_count(len(fields), name)
         return Type(name, kind, tuple(fields), tuple(bases), documentation, facets=_facets(schema))
 
-    def _properties(self, parts: list[Object], document: Document, owner: str) -> list[Field]:
+    def _properties(self, parts: list[Object], document: Document) -> list[Field]:
         required = {text(name) for part in parts for name in sequence(part.get("required"))}
         fields = []
         for part in parts:
             properties = mapping(part.get("properties"))
-            self.check_count(len(properties), owner)
             for name, member in properties.items():
                 position = self._position(member, document)
                 fields.append(
@@ -190,7 +208,11 @@ class TypeTable:
         if base.kind in ("simple", "array"):
             for heir, built in lineage.items():
                 self.types[heir] = replace(
-                    built, kind=base.kind, primitive=base.primitive, values=base.values
+                    built,
+                    kind=base.kind,
+                    primitive=base.primitive,
+                    values=base.values,
+                    facets=built.facets or base.facets,
                 )
 
 
@@ -205,7 +227,7 @@ def _leaf(schema: Object, name: str, documentation: str) -> Type:
             facets += (("nullable", "true"),)
     values: tuple[str, ...] = ()
     if "enum" in schema or "const" in schema:
-        members = [schema["const"]] if "const" in schema else sequence(schema["enum"])
+        members = sequence(schema["enum"]) if "enum" in schema else [schema["const"]]
         values = tuple(map(_literal, members))
     kind: TypeKind = "simple"
     if primitive == "object" or primitive == "array":

@@ -20,7 +20,7 @@ class UnreadableError(Exception):
 
 def too_deep(limit: int, line: int | None = None) -> UnreadableError:
     message = f"Values are nested more than {limit} deep. Raise --max-nesting to read the file."
-    return UnreadableError("nested too deeply", message, line)
+    return UnreadableError("too deeply nested", message, line)
 
 
 def mapping(value: Any) -> Object:

@@ -34,13 +34,15 @@ def load_yaml(content: bytes, limits: Limits) -> Any:
         return _Builder(limits).build(_Parser(content))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and has its own limit.
+            raise too_deep(limits.max_nesting, mark.line + 1 if mark else None) from error
         where = f" at column {mark.column + 1}" if mark else ""
         message = f"The YAML is malformed{where}: {error.problem}."
         raise UnreadableError("malformed YAML", message, mark.line + 1 if mark else None) from error
     except yaml.reader.ReaderError as error:
-        message = f"The file is not clean UTF-8 text ({error.reason}). Save it as UTF-8."
+        message = f"The YAML is malformed: {error.reason}."
         line = content.count(b"\n", 0, error.position) + 1
-        raise UnreadableError("wrong encoding", message, line) from error
+        raise UnreadableError("malformed YAML", message, line) from error
     except UnicodeDecodeError as error:
         raise UnreadableError("malformed YAML", "A YAML tag is not valid UTF-8.") from error
 
@@ -77,7 +79,7 @@ class _Builder:
             elif kind is yaml.AliasEvent:
                 size += self._add_alias(event.anchor, event.start_mark.line + 1)
             elif kind is yaml.DocumentEndEvent and documents[-1] is not None:
-                return documents[-1]
+                return _sole(documents[-1], parser)
         return None
 
     def _close(self, value: Any, size: int) -> list[Any]:
@@ -111,6 +113,17 @@ class _Builder:
         return size
 
 
+def _sole(document: Any, parser: Any) -> Any:
+    """Refuses a description that another follows, which would otherwise be lost in silence."""
+    if mapping(document).keys() & {"openapi", "swagger"}:
+        for event in iter(parser.get_event, None):
+            if isinstance(event, yaml.CollectionStartEvent):
+                message = "A second YAML document starts here. Save each in a file of its own."
+                line = event.start_mark.line + 1 if event.start_mark else None
+                raise UnreadableError("several documents", message, line)
+    return document
+
+
 def _pair_up(items: list[Any]) -> Object:
     pairs: Object = {}
     inherited: Object = {}
@@ -122,6 +135,9 @@ def _pair_up(items: list[Any]) -> Object:
         elif key == "<<":
             for source in reversed(value) if type(value) is list else (value,):
                 inherited.update(mapping(source))
+        elif key in pairs and type(value) is dict:
+            # A path written twice, once for each method, is a common slip in long files.
+            pairs[key] = mapping(pairs[key]) | value
         else:
             pairs[key] = value
     return inherited | pairs if inherited else pairs
