@@ -14,7 +14,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-MISSING = frozenset({"", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "null", "none"})  # fmt: skip
+MISSING = frozenset(["", *["-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"]])
 
 _QUANTITY = re.compile(r"([+-]?)([.,]?\d(?:[\d.,' ]*\d)?[.,]?)(e[+-]?\d+)? ?([^\d\s.,()+-]\D*)?")
 _SPELLED = {

@@ -41,9 +41,12 @@ def text_rows(path: Path, delimiter: str, *, quoted: bool = True) -> Iterator[Ro
             yield line
 
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines(), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+        lines(),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
     )
     try:
         for record in reader:

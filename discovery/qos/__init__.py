@@ -1,0 +1,1 @@
+"""Quality of service: measurements in, classes out. `ledger.QosLedger` holds the operations."""

@@ -1,0 +1,1 @@
+"""Classifiers learned from labels. Only `learners` and `training` need scikit-learn."""

@@ -1,0 +1,68 @@
+"""Tell which kind of file a user has given, and read it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from discovery.qos.attributes import NAMES
+from discovery.qos.join import Joiner
+from discovery.qos.measurements import Layout, Measurement
+from discovery.qos.reading import calls
+from discovery.qos.reading.columns import KEYS, UNITS
+from discovery.qos.reading.qws import qws_table
+from discovery.qos.reading.table import COLUMNS, read_table_rows
+from discovery.tables import MissingHeaderError, Table, read_table
+from indexer.errors import DiscoveryError
+
+_TIMES = {"response_time", "latency"}
+
+
+class Reading(NamedTuple):
+    layout: Layout
+    rows: list[Measurement]
+    ignored_columns: list[str]
+
+
+def read_measurements(path: Path, joiner: Joiner | None = None) -> Reading:
+    """`joiner` lets a log's calls be grouped by the service that they reached."""
+    try:
+        table = read_table(path, COLUMNS | calls.COLUMNS, required=(), units=UNITS)
+    except MissingHeaderError:
+        table = None
+    if table and _is_log(table):
+        return Reading("calls", calls.read_calls(table, joiner or Joiner([])), [])
+    if table and table.columns.keys() & NAMES:
+        used = {position for name, position in table.columns.items() if name in COLUMNS}
+        ignored = [heading for at, heading in enumerate(table.header) if heading and at not in used]
+        return Reading("table", read_table_rows(table), ignored)
+    if found := qws_table(path):
+        return Reading(found[0], read_table_rows(found[1]), [])
+    raise DiscoveryError(
+        f"{path} has no header row that names a QoS attribute ({', '.join(NAMES)}), or a call's "
+        "service, duration and status. `discovery qos template` writes a table to fill in."
+    )
+
+
+def _is_log(table: Table) -> bool:
+    """Calls have an outcome and, of the attributes, at most a time."""
+    names = table.columns.keys()
+    attributes = names & NAMES
+    if not (names & KEYS and names & {"status", "success"} and attributes <= _TIMES):
+        return False
+    if "duration" in names or not attributes:
+        return True
+    # A table of services may have a status too, such as "retired".
+    return calls.starts_with_an_outcome(table)
+
+
+def read_mapping(path: Path) -> dict[str, list[str]]:
+    """From a row's key to the services it means. A key may stand on several lines."""
+    columns = {"key": ("row", "from"), "service": ("id", "service id", "path", "source", "to")}
+    table = read_table(path, columns, headerless=list(columns))
+    mapping: dict[str, list[str]] = {}
+    for row in table:
+        key, service = table.cell(row, "key"), table.cell(row, "service")
+        if key and service:
+            mapping.setdefault(key, []).append(service)
+    if not mapping:
+        raise DiscoveryError(f"{path} maps no row. Give it two columns: key and service.")
+    return mapping
