@@ -385,6 +385,7 @@ def test_other_scripts_are_kept():
             "# Use\n\nSee **[the guide](https://example.com/a_(b))**, *now*.",
             "Use See the guide, now.",
         ),
+        ("No\xa0such\torder ", "No such order"),
         ("Send `<b>*x*</b>` as <api-key>", "Send <b>*x*</b> as <api-key>"),
         ("```json\n{}\n```\n<note>Careful</note>", "{} Careful"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "| a | b | | 1 | 2 |"),

@@ -129,3 +129,7 @@ def test_any_value_in_any_place_keeps_the_operation(value, target):
     assert service.operations[0].name == "GET /kept"
     positions = [field.type for each in service.types for field in each.fields]
     assert all(0 <= position < len(service.types) for position in positions)
+
+
+def test_a_description_pasted_with_its_code_fence_says_so():
+    assert outline(f"```yaml\n{YAML}```".encode(), LIMITS).problems[0].cause == "code fence"

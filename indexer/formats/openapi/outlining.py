@@ -43,6 +43,8 @@ def outline(content: bytes, limits: Limits) -> Outline:
     except UnreadableError as error:
         if _is_evidently_openapi(content):
             return Outline("broken", problems=(error.problem,))
+        if content.startswith(b"```") and _TELLTALE.search(content):
+            return _other("code fence", "The description is inside a ``` code fence. Remove that.")
         if looks_like_json(content) or _OPENS_AS_MAPPING.match(content):
             return Outline("other", problems=(error.problem,))
         return _NOT_A_DESCRIPTION

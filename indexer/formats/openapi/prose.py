@@ -8,7 +8,7 @@ import re
 
 from indexer.formats.markup import plain_text
 
-_ANY_MARKUP = re.compile(r"[`*\[<&#|\\\n\r\t]|__|  ")
+_ANY_MARKUP = re.compile(r"[`*\[<&#\\]")
 _CODE = re.compile(r"```[\w+-]*+[ \t\r]*+\n(.*?)```|(?<!`)`++([^`]++)`++", re.DOTALL)
 _LINK = re.compile(r"\[([^\[\]]*+)\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")
 _AUTOLINK = re.compile(r"<(https?://[^\s<>]++)>")
@@ -23,8 +23,8 @@ _INERT = str.maketrans({character: f"&#{ord(character)};" for character in "&<*_
 
 
 def plain_prose(markdown: str) -> str:
-    if not _ANY_MARKUP.search(markdown):
-        return markdown.strip()
+    if "\n" not in markdown and "__" not in markdown and not _ANY_MARKUP.search(markdown):
+        return " ".join(markdown.split())
     if "`" in markdown:
         markdown = _CODE.sub(_literal, markdown)
     if "](" in markdown:
