@@ -10,7 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import zeep
 from bs4 import BeautifulSoup
@@ -43,7 +43,7 @@ def soup_walk(files: Files) -> int:
 
 
 def read_by_zeep(files: Files) -> Files:
-    transport = OfflineTransport()
+    transport: Any = OfflineTransport()  # zeep annotates this argument as a class
     readable = {}
     for name, content in files.items():
         try:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from indexer.model import Problem, Record, Service, State
 
 
-class Reference(Record):
+class Reference(Record, frozen=True):
     """An import, include or `$ref` of another file."""
 
     location: str
@@ -21,7 +21,7 @@ class Reference(Record):
     wants: Literal["schema", "wsdl", "data"] = "data"
 
 
-class Outline(Record):
+class Outline(Record, frozen=True):
     """What can be known of a file without reading any other."""
 
     kind: Literal["wsdl11", "wsdl20", "xsd", "openapi", "data", "other", "broken"]
@@ -38,7 +38,7 @@ class Outline(Record):
     """True for a WSDL with no interface, binding or service: it stands for what it imports."""
 
 
-class Link(Record):
+class Link(Record, frozen=True):
     """A reference that was resolved."""
 
     origin: str
@@ -46,7 +46,7 @@ class Link(Record):
     target: str
 
 
-class Plan(Record):
+class Plan(Record, frozen=True):
     """What becomes of one file."""
 
     state: State | None
@@ -65,7 +65,7 @@ class Bundle(NamedTuple):
     contents: dict[str, bytes]
 
 
-class Parsed(Record):
+class Parsed(Record, frozen=True):
     """The outcome for one description. `problems` includes those of its plan."""
 
     state: State

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from indexer.formats.markup import INLINE_TAG, plain_text
-from indexer.formats.wsdl.document import Element, children, extension_attribute, role, split_tag
+from indexer.formats.wsdl.document import (
+    Element,
+    children,
+    extension_attribute,
+    likely_children,
+    role,
+    split_tag,
+)
 
 _BEFORE_LOCAL_NAME = re.compile(r".*[#/:]")
 
@@ -14,7 +21,7 @@ def documentation(*nodes: Element) -> str:
     """The prose written directly inside the nodes, wherever it stands among their children."""
     texts = []
     for node in nodes:
-        for child in node:
+        for child in likely_children(node, ("documentation", "annotation")):
             name = role(child.tag)
             if name == "documentation":
                 texts.append(prose(child))
@@ -39,7 +46,7 @@ def _pieces(node: Element) -> Iterator[str]:
         yield gap
         if role(child.tag) != "qos:QoS" and name not in ("script", "style"):
             yield from _pieces(child)
-        yield gap + (child.tail or "")
+        yield gap + (child.tail or " ")  # the parser drops a tail that is only white space
 
 
 def concepts(*nodes: Element) -> tuple[str, ...]:

@@ -1,8 +1,8 @@
 """Flattens sequences, choices and groups into one list of fields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from indexer.formats.wsdl.document import Element
@@ -12,8 +12,7 @@ WILDCARD = "*"
 """The name of a field that stands for `xsd:any`."""
 
 
-@dataclass(slots=True)
-class Content:
+class Content(Struct):
     """Fields in document order, with what a flat list cannot say about them as facets.
 
     `("together", "a b")` says that these alternatives form one branch of their choice, and
@@ -23,6 +22,8 @@ class Content:
     fields: list[Field] = field(default_factory=list)
     facets: list[tuple[str, str]] = field(default_factory=list)
     documentation: list[str] = field(default_factory=list)
+    derivation: Element | None = None
+    """The `extension` or `restriction` that it stood in."""
 
     def extend(self, other: "Content") -> None:
         self.fields += other.fields
@@ -30,17 +31,9 @@ class Content:
         self.documentation += other.documentation
 
 
-def is_required(node: Element) -> bool:
-    return node.get("minOccurs") != "0"
-
-
-def is_repeated(node: Element) -> bool:
-    return node.get("maxOccurs", "1") not in ("0", "1")
-
-
 def occurring(content: Content, node: Element) -> Content:
     """The content as it is when its sequence, choice or group is optional or repeats."""
-    required, repeated = is_required(node), is_repeated(node)
+    required, repeated = node.get("minOccurs") != "0", node.get("maxOccurs", "1") != "1"
     if required and not repeated:
         return content
     fields = [

@@ -2,10 +2,14 @@
 
 import re
 from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from indexer.formats.contract import Bundle
+from indexer.formats.namespaces import canonical
 from indexer.formats.wsdl.annotations import concepts
 from indexer.formats.wsdl.document import (
     Document,
@@ -36,7 +40,8 @@ _XML_NAME = re.compile(r"[^\W\d][\w.\-\u00b7\u0300-\u1fff]*")
 _MAX_PROBLEMS_PER_CAUSE = 25
 
 
-class Scope(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Scope:
     """What a schema or a WSDL document decides for the definitions inside it."""
 
     document: Document
@@ -44,16 +49,26 @@ class Scope(NamedTuple):
     qualifies_elements: bool = False
     qualifies_attributes: bool = False
     is_chameleon: bool = False
+    _names: dict[str, QName] = field(default_factory=dict)
 
     def qname(self, node: Element, text: str) -> QName:
-        name = self.document.qname(node, text)
-        return (self.namespace, name[1]) if self.is_chameleon and not name[0] else name
+        """What a prefixed name in one of the node's attributes means."""
+        if known := self._names.get(text):
+            return known
+        prefix, _, name = text.strip().rpartition(":")
+        everywhere = self.document.prefixes.get(prefix, "")
+        # Asking an element for its prefixes is slow, and needless for those with one meaning.
+        namespace = canonical(node.nsmap.get(prefix or None)) if everywhere is None else everywhere
+        resolved = (namespace or (self.namespace if self.is_chameleon else ""), name)
+        if everywhere is not None:
+            self._names[text] = resolved
+        return resolved
 
     def concepts(self, *nodes: Element) -> tuple[str, ...]:
         return concepts(*nodes) if self.document.is_annotated else ()
 
 
-class Definition(NamedTuple):
+class Definition(Struct, frozen=True):
     node: Element
     scope: Scope
 
@@ -68,9 +83,11 @@ class Description:
     def __init__(self, bundle: Bundle, limits: Limits) -> None:
         self.limits = limits
         self.path = bundle.path
+        self.outline = bundle.outline
         self.wsdls: list[Scope] = []
         self._problems: dict[Problem, None] = {}
         self._definitions: dict[str, dict[QName, Definition]] = defaultdict(dict)
+        self._redefinitions: set[Definition] = set()
         self._redefined: dict[tuple[str, QName], Definition] = {}
         self._gather(bundle)
 
@@ -94,8 +111,12 @@ class Description:
         self._problems[Problem(cause, message, severity)] = None
 
     def checked_name(self, node: Element) -> str:
-        name = node.get("name", "").strip()
-        if name and not name.isidentifier() and not _XML_NAME.fullmatch(name):
+        name = node.get("name", "")
+        return name if name.isidentifier() else self.unusual_name(name)
+
+    def unusual_name(self, written: str) -> str:
+        name = written.strip()
+        if name and not _XML_NAME.fullmatch(name):
             self.report("invalid name", f"'{name}' is not a legal XML name.", "warning")
         return name
 
@@ -204,12 +225,13 @@ class Description:
                 if first is not definition:
                     self._note_repeat(space, name, first, definition)
             elif kind in ("redefine", "override"):
+                self._redefinitions.update(Definition(inner, scope) for inner in node)
                 self._add_definitions(node, scope)
 
     def _note_repeat(self, space: str, name: QName, first: Definition, again: Definition) -> None:
-        if any(role(outer.tag) in ("redefine", "override") for outer in first.node.iterancestors()):
+        if first in self._redefinitions:
             self._redefined[space, name] = again
-        elif _shape(first.node) != _shape(again.node):
+        elif not _alike(first.node, again.node):
             message = f"The {space} {spelled(name)} has two definitions; the first was used."
             self.report("conflicting definitions", message, "warning")
 
@@ -220,6 +242,11 @@ def spelled(name: QName) -> str:
 
 def _is_schema(document: Document) -> bool:
     return role(document.root.tag) == "schema"
+
+
+def _alike(one: Element, other: Element) -> bool:
+    written = [[(part.tag, part.items()) for part in node.iter()] for node in (one, other)]
+    return written[0] == written[1] or _shape(one) == _shape(other)
 
 
 def _shape(node: Element) -> list[tuple[str, dict[str, str]]]:

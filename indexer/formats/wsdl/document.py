@@ -1,9 +1,9 @@
 """One XML file, read without loading anything that it points at."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -16,6 +16,7 @@ Element: TypeAlias = etree._Element
 QName: TypeAlias = tuple[str, str]
 
 _LIBXML_MAX_DEPTH = 256
+_MANY_CHILDREN = 8
 _CORE = ("", namespaces.WSDL11, namespaces.WSDL20, namespaces.XSD)
 _EXTENSIONS = {
     namespaces.SOAP11_BINDING: "soap11",
@@ -60,7 +61,14 @@ role: Callable[[object], str] = lru_cache(maxsize=4096)(_role)
 
 
 def children(node: Element, *roles: str) -> list[Element]:
-    return [child for child in node if role(child.tag) in roles]
+    return [child for child in likely_children(node, roles) if role(child.tag) in roles]
+
+
+def likely_children(node: Element, roles: tuple[str, ...]) -> Iterable[Element]:
+    """Lets lxml pass over most of a long list of children, at a cost too high for a short one."""
+    if len(node) < _MANY_CHILDREN:
+        return node
+    return node.iterchildren(*["{*}" + name.rpartition(":")[2] for name in roles])
 
 
 def child(node: Element, *roles: str) -> Element | None:
@@ -88,6 +96,7 @@ def read_tree(content: bytes, limits: Limits) -> tuple[Element | None, list[Prob
         huge_tree=limits.max_nesting >= _LIBXML_MAX_DEPTH,
         remove_comments=True,
         remove_pis=True,
+        remove_blank_text=True,
         collect_ids=False,
     )
     text = content.lstrip()
@@ -119,7 +128,7 @@ def _problem(fault: "etree._LogEntry", blank_lines: int) -> Problem:
 
 
 class Document:
-    """A well-formed file, and the meaning of the prefixes in its attribute values."""
+    """A well-formed file, and the prefixes that it declares."""
 
     def __init__(self, path: str, root: Element) -> None:
         self.path = path
@@ -127,19 +136,13 @@ class Document:
         self.namespace = target_namespace(root)
         declared = set(_declarations(root))
         self.rewritten = sorted({uri for _, uri in declared if uri in namespaces.REWRITTEN})
-        self.is_annotated = any(canonical(uri) == namespaces.SAWSDL for _, uri in declared)
-        # Asking an element for its prefixes is slow, and needless for those with one meaning.
-        self._prefixes: dict[str, str | None] = {"xml": namespaces.XML}
-        for prefix, uri in declared:
-            self._prefixes[prefix] = None if prefix in self._prefixes else canonical(uri)
-        self._prefixes[""] = None
-
-    def qname(self, node: Element, text: str) -> QName:
-        prefix, _, name = text.strip().rpartition(":")
-        namespace = self._prefixes.get(prefix, "")
-        if namespace is None:
-            namespace = canonical(node.nsmap.get(prefix or None))
-        return namespace, name
+        self.prefixes: dict[str, str | None] = {"xml": namespaces.XML}
+        """Each prefix's namespace, or None where that depends on the element."""
+        meanings = {(prefix, canonical(uri)) for prefix, uri in declared}
+        for prefix, namespace in meanings:
+            self.prefixes[prefix] = None if prefix in self.prefixes else namespace
+        self.prefixes[""] = None
+        self.is_annotated = any(namespace == namespaces.SAWSDL for _, namespace in meanings)
 
 
 def target_namespace(node: Element) -> str:
@@ -147,5 +150,6 @@ def target_namespace(node: Element) -> str:
 
 
 def _declarations(root: Element) -> Iterator[tuple[str, str]]:
-    for _, (prefix, uri) in etree.iterwalk(root, events=("start-ns",)):
+    events: Iterable[Any] = etree.iterwalk(root, events=("start-ns",))
+    for _, (prefix, uri) in events:
         yield prefix or "", uri

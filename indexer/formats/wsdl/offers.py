@@ -36,9 +36,7 @@ class Offer:
 
 
 def offers(description: Description) -> list[Offer]:
-    home = description.wsdls[:1]
-    if not children(home[0].document.root, "service", "binding", "portType", "interface"):
-        home = description.wsdls
+    home = description.wsdls if description.outline.only_imports else description.wsdls[:1]
     found = _declared_offers(description, home)
     if found and not any(offer.interfaces for offer in found):
         home = description.wsdls
@@ -76,7 +74,7 @@ def _declared_offers(description: Description, home: list[Scope]) -> list[Offer]
 
 
 def _offer(description: Description, service: Definition) -> Offer:
-    node, scope = service
+    node, scope = service.node, service.scope
     offer = Offer([service], children(node, "port", "endpoint"))
     stated = _interface_of(description, service)
     if stated:
@@ -117,7 +115,7 @@ def _add_unoffered(description: Description, home: set[str], found: list[Offer])
 
 def _interface_of(description: Description, owner: Definition) -> QName | None:
     """The interface that a binding or a WSDL 2.0 service names, under its true name."""
-    node, scope = owner
+    node, scope = owner.node, owner.scope
     is_version_2 = role(scope.document.root.tag) == "description"
     text = node.get("interface") if is_version_2 else node.get("type")
     if not text:

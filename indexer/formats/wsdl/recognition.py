@@ -49,7 +49,7 @@ def outline(content: bytes, limits: Limits) -> Outline:
         references = dict.fromkeys(_schema_references(root))
         return Outline(kind, target_namespace(root), tuple(references))
     schemas = inline_schemas(root)
-    roles = {role(node.tag) for node in root}
+    has_service = bool(children(root, "service"))
     references = dict.fromkeys(_wsdl_references(root))
     for holder in children(root, "types") + schemas:
         references.update(dict.fromkeys(_schema_references(holder)))
@@ -58,8 +58,8 @@ def outline(content: bytes, limits: Limits) -> Outline:
         target_namespace(root),
         tuple(references),
         inline_namespaces=tuple(dict.fromkeys(map(target_namespace, schemas))),
-        has_service="service" in roles,
-        only_imports=roles.isdisjoint({"service", "binding", "portType", "interface"}),
+        has_service=has_service,
+        only_imports=not (has_service or children(root, "binding", "portType", "interface")),
     )
 
 

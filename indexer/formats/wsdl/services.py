@@ -1,7 +1,7 @@
 """Turns a WSDL bundle into services."""
 
 import posixpath
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -80,8 +80,8 @@ def _service(
         concepts=tuple(
             dict.fromkeys(
                 concept
-                for node, scope in offer.services + interfaces
-                for concept in scope.concepts(node)
+                for part in offer.services + interfaces
+                for concept in part.scope.concepts(part.node)
             )
         ),
         declared_qos=declared_qos(root, *service_nodes),
@@ -97,7 +97,7 @@ def _name(description: Description, offer: Offer) -> str:
 
 def _numbered(names: list[str]) -> list[str]:
     """The names, with a number after each repeat."""
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = defaultdict(int)
     unique = []
     for name in names:
         counts[name] += 1

@@ -90,7 +90,7 @@ class SimpleTypes:
         return self._read[source]
 
     def _derive(self, definition: Definition) -> Type:
-        node, scope = definition
+        node, scope = definition.node, definition.scope
         step = child(node, "restriction", "list", "union")
         step = derivation_of(node) if step is None else step
         if step is None:
@@ -109,7 +109,7 @@ class SimpleTypes:
         return _restricted(bases[-1], step)
 
     def named(self, definition: Definition) -> Type:
-        node, scope = definition
+        node, scope = definition.node, definition.scope
         value = self.value_of(definition)
         return replace(
             value,

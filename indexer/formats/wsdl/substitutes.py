@@ -50,7 +50,7 @@ class Substitutes:
             start = self._base(start)
 
     def _head(self, element: Definition) -> Definition | None:
-        node, scope = element
+        node, scope = element.node, element.scope
         name = node.get("substitutionGroup")
         return self._description.exact("element", scope.qname(node, name)) if name else None
 

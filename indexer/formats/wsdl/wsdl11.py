@@ -1,9 +1,9 @@
 """WSDL 1.1 operations, each listed once however many port types and bindings repeat it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from indexer.formats.wsdl.annotations import documentation, joined
@@ -16,8 +16,7 @@ from indexer.formats.wsdl.xsd import TypeTable
 from indexer.model import Message, Operation
 
 
-@dataclass(slots=True)
-class _Declaration:
+class _Declaration(Struct):
     """An operation as one port type declares it or, failing that, as its bindings do."""
 
     name: str
@@ -44,6 +43,9 @@ def operations(description: Description, types: TypeTable, offer: Offer) -> list
                 found[twins[0]] = _merged(found[twins[0]], declared)
                 continue
             operation = _operation(declared, messages)
+            if len(offer.interfaces) == 1:
+                found.append(operation)
+                continue
             signature = (operation.name, _body(operation.input), _body(operation.output))
             if signature in positions:
                 found[positions[signature]] = _merged(found[positions[signature]], declared)
@@ -68,8 +70,7 @@ def _declarations(
     by_name: dict[str, list[_Declaration]] = defaultdict(list)
     by_label: dict[tuple[str, str], _Declaration] = {}
 
-    def declare(node: Element, abstract: Definition | None) -> _Declaration:
-        title, label = description.checked_name(node), _label(node)
+    def declare(title: str, label: str, abstract: Definition | None) -> _Declaration:
         declared = _Declaration(title, name[1], abstract, label, len(by_name[title]))
         by_name[title].append(declared)
         # Overloads that share a label can only be told apart by their order.
@@ -84,11 +85,14 @@ def _declarations(
         description.report("missing port type", message, "gap")
     else:
         for node in children(port_type.node, "operation"):
-            declare(node, Definition(node, port_type.scope))
-    for binding in bindings:
-        seen: Counter[str] = Counter()
+            declare(description.checked_name(node), _label(node), Definition(node, port_type.scope))
+    for binding in sorted(bindings, key=lambda each: "soap" not in protocol_of(each.node)):
+        seen: dict[str, int] = defaultdict(int)
         for bound in bound_operations(binding):
-            title, label = bound.node.get("name", "").strip(), _label(bound.node)
+            title, label = (
+                description.checked_name(bound.node),
+                bound.input.label if bound.input else "",
+            )
             namesakes, overload = by_name[title], seen[title]
             seen[title] += 1
             if label and (title, label) in by_label and (title, f"{label} ") not in by_label:
@@ -96,7 +100,7 @@ def _declarations(
             elif overload < len(namesakes):
                 namesakes[overload].bound.append(bound)
             else:
-                declare(bound.node, None).bound.append(bound)
+                declare(title, label, None).bound.append(bound)
                 if port_type is not None:
                     message = f"The binding {binding.name} has {title}, which its port type lacks."
                     description.report("undeclared operation", message, "gap")
@@ -110,10 +114,10 @@ def _label(operation: Element) -> str:
 
 
 def _operation(declared: _Declaration, messages: Messages) -> Operation:
-    bound = min(declared.bound, key=lambda bound: not bound.binding.style, default=None)
+    bound = next(iter(declared.bound), None)
     if declared.abstract is not None:
         request, response, faults = messages.declared(declared.abstract, bound)
-        node, scope = declared.abstract
+        node, scope = declared.abstract.node, declared.abstract.scope
     else:
         node, scope = declared.bound[0].node, declared.bound[0].scope
         request, response, faults = messages.inferred(declared.port_type, declared.bound[0])
@@ -126,14 +130,15 @@ def _operation(declared: _Declaration, messages: Messages) -> Operation:
         input=request,
         output=response,
         faults=faults,
-        bindings=tuple(bound.binding for bound in declared.bound),
+        bindings=tuple([bound.binding for bound in declared.bound]),
         concepts=scope.concepts(node),
     )
 
 
 def _documentation(declared: _Declaration) -> str:
     own = documentation(declared.abstract.node) if declared.abstract else ""
-    return joined([own, *(bound.documentation for bound in declared.bound)])
+    others = [bound.documentation for bound in declared.bound if bound.documentation]
+    return joined([own, *others]) if others else own
 
 
 def _body(message: Message | None) -> object:

@@ -1,66 +1,104 @@
 """What a WSDL 1.1 binding says about each operation (WSDL 1.1, sections 3 to 5)."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from indexer.formats.wsdl.annotations import joined, prose
+from msgspec import Struct, field
+
+from indexer.formats.wsdl.annotations import documentation
 from indexer.formats.wsdl.description import Definition, Scope
-from indexer.formats.wsdl.document import Element, child, children, role
+from indexer.formats.wsdl.document import Element, QName, child, children, role
 from indexer.formats.wsdl.offers import protocol_of
-from indexer.model import Binding
-
-SOAP_BODY = ("soap11:body", "soap12:body")
-SOAP_HEADER = ("soap11:header", "soap12:header")
+from indexer.model import Binding, Place, Protocol
 
 
-class BoundOperation(NamedTuple):
+class Direction(Struct):
+    """How an operation's input or output travels."""
+
+    label: str
+    documentation: str = ""
+    body: dict[str, str] = field(default_factory=dict)
+    """The attributes of `soap:body`."""
+    headers: list[tuple[QName, str]] = field(default_factory=list)
+    """The message and part of each SOAP header."""
+    attachments: list[str] = field(default_factory=list)
+    http_place: Place | None = None
+    """Where a plain HTTP binding puts every part."""
+    media_type: str = ""
+
+
+class BoundOperation(Struct):
     node: Element
     scope: Scope
     binding: Binding
     documentation: str
-    input: Element | None
-    output: Element | None
+    input: Direction | None
+    output: Direction | None
 
 
 def bound_operations(definition: Definition) -> Iterator[BoundOperation]:
-    protocol, name = protocol_of(definition.node), definition.name
+    protocol, name, scope = protocol_of(definition.node), definition.name, definition.scope
     details = child(definition.node, "soap11:binding", "soap12:binding", "http:binding")
     defaults = {} if details is None else dict(details.items())
+    method = defaults.get("verb", "").upper()
     for node in children(definition.node, "operation"):
-        request = response = None
-        settings, texts = defaults, []
+        directions, settings, text = {}, dict(defaults), ""
         for part in node:
             kind = role(part.tag)
-            if kind == "input":
-                request = part
-            elif kind == "output":
-                response = part
+            if kind in ("input", "output"):
+                is_http = protocol == "http"
+                directions[kind] = _over_http(part, method) if is_http else _over_soap(part, scope)
             elif kind == "documentation":
-                texts.append(prose(part))
+                text = text or documentation(node)
             elif kind.endswith(":operation"):
-                settings = defaults | dict(part.items())
+                settings.update(part.items())
+        request, response = directions.get("input"), directions.get("output")
         if protocol in ("soap11", "soap12"):
-            body = _body(response if request is None else request)
-            style = f"{settings.get('style') or 'document'}/{body.get('use') or 'literal'}"
-            action, namespace = settings.get("soapAction", ""), body.get("namespace", "").strip()
-            binding = Binding(protocol, name, style.lower(), action, namespace=namespace)
+            binding = _soap_binding(protocol, name, settings, request or response)
         else:
-            method, path = settings.get("verb", "").upper(), settings.get("location", "")
-            binding = Binding(protocol, name, method=method, path=path)
-        yield BoundOperation(node, definition.scope, binding, joined(texts), request, response)
+            binding = Binding(protocol, name, method=method, path=settings.get("location", ""))
+        yield BoundOperation(node, scope, binding, text, request, response)
 
 
-def extensions(direction: Element) -> list[Element]:
-    """The children of a bound input or output, with those inside MIME parts."""
-    nodes = list(direction)
+def _soap_binding(
+    protocol: Protocol, name: str, settings: dict[str, str], first: Direction | None
+) -> Binding:
+    body = first.body if first else {}
+    style = f"{settings.get('style') or 'document'}/{body.get('use') or 'literal'}".lower()
+    namespace = body.get("namespace", "").strip()
+    return Binding(protocol, name, style, settings.get("soapAction", ""), namespace=namespace)
+
+
+def _over_soap(parent: Element, scope: Scope) -> Direction:
+    direction = Direction(parent.get("name", ""))
+    nodes = list(parent)
     for node in nodes:
-        if role(node.tag) in ("mime:multipartRelated", "mime:part"):
+        kind = role(node.tag)
+        if kind in ("soap11:body", "soap12:body"):
+            direction.body = dict(node.items())
+        elif kind in ("soap11:header", "soap12:header"):
+            message = scope.qname(node, node.get("message", ""))
+            direction.headers.append((message, node.get("part", "")))
+        elif kind in ("mime:multipartRelated", "mime:part"):
             nodes.extend(node)
-    return nodes
+        elif kind == "mime:content":
+            direction.attachments.append(node.get("part", ""))
+        elif kind == "documentation":
+            direction.documentation = direction.documentation or documentation(parent)
+    return direction
 
 
-def _body(direction: Element | None) -> dict[str, str]:
-    for node in () if direction is None else extensions(direction):
-        if role(node.tag) in SOAP_BODY:
-            return dict(node.items())
-    return {}
+def _over_http(parent: Element, method: str) -> Direction:
+    encodings = {role(node.tag): node for node in parent}
+    content = encodings.get("mime:content")
+    media_type = "" if content is None else content.get("type", "")
+    place: Place
+    if "mime:mimeXml" in encodings:
+        place, media_type = "body", "text/xml"
+    elif "http:urlReplacement" in encodings:
+        place = "path"
+    elif role(parent.tag) == "output" or (media_type and "urlencoded" not in media_type):
+        place = "body"
+    else:
+        place = "query" if method in ("GET", "DELETE") else "form"
+    label = parent.get("name", "")
+    return Direction(label, documentation(parent), http_place=place, media_type=media_type)

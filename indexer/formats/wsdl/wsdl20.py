@@ -39,7 +39,8 @@ class _Reader:
         """An interface and all that it extends. Their faults become known by name."""
         family = [interface] if interface else []
         seen = set(family)
-        for node, scope in family:
+        for member in family:
+            node, scope = member.node, member.scope
             for fault in children(node, "fault"):
                 self._faults.setdefault(fault.get("name", ""), Definition(fault, scope))
             for name in node.get("extends", "").split():
@@ -52,7 +53,7 @@ class _Reader:
     def operation(
         self, definition: Definition, interface: str, bindings: list[Definition]
     ) -> Operation:
-        node, scope = definition
+        node, scope = definition.node, definition.scope
         name = self._description.checked_name(node)
         details = [(binding, self._details(binding).get(name)) for binding in bindings]
         bound = [Definition(d, binding.scope) for binding, d in details if d is not None]
@@ -83,9 +84,9 @@ class _Reader:
         if node is None:
             return None
         headers = dict.fromkeys(
-            self._header(header, scope)
-            for detail, scope in bound
-            for use in children(detail, direction)
+            self._header(header, detail.scope)
+            for detail in bound
+            for use in children(detail.node, direction)
             for header in children(use, "wsoap:header", "whttp:header")
         )
         message = self._message(node, operation.scope)
@@ -108,7 +109,7 @@ class _Reader:
         if (fault := self._faults.get(name[1])) is None:
             self._description.report_undefined("fault", name)
             return Message(name[1], known=False)
-        message = self._message(*fault)
+        message = self._message(fault.node, fault.scope)
         return replace(message, documentation=joined([message.documentation, documentation(use)]))
 
     def _header(self, node: Element, scope: Scope) -> Field:

@@ -1,6 +1,7 @@
 """Builds one service's table of types from the schema definitions that its operations reach."""
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import count
 
 from msgspec.structs import replace
@@ -10,8 +11,6 @@ from indexer.formats.wsdl.annotations import documentation, joined, prose
 from indexer.formats.wsdl.content import (
     WILDCARD,
     Content,
-    is_repeated,
-    is_required,
     occurring,
     one_of,
 )
@@ -29,7 +28,6 @@ from indexer.formats.wsdl.simple_types import (
     ANY,
     STRING,
     SimpleTypes,
-    derivation_of,
     look_up_base,
     look_up_type,
     origin_of,
@@ -39,6 +37,7 @@ from indexer.model import Field, Place, Type
 
 _ENCODINGS = (namespaces.SOAP11_ENCODING, namespaces.SOAP12_ENCODING)
 _GROUPS = {"group": "group", "attributeGroup": "attribute group"}
+_CONTAINERS = ("sequence", "all")
 _COPIES_PER_FIELD_LIMIT = 20
 
 
@@ -70,9 +69,8 @@ class TypeTable:
         return position
 
     def position(self, source: Definition | Type) -> int:
-        position = self._positions.get(source)
-        if position is None:
-            position = self._positions[source] = len(self._types)
+        position = self._positions.setdefault(source, len(self._types))
+        if position == len(self._types):
             if isinstance(source, Type):
                 self._types.append(source)
             elif role(source.node.tag) == "simpleType":
@@ -93,7 +91,11 @@ class TypeTable:
             known = Type(name[1], "unknown", namespace=name[0])
         if found is None:
             return Field(name[1], self.position(known), place=place, namespace=name[0])
-        return self._declared(found.node, found.scope, place, found.scope.namespace)
+        return self.top_level(found, place)
+
+    def top_level(self, definition: Definition, place: Place) -> Field:
+        node, scope = definition.node, definition.scope
+        return self._declared(node, dict(node.items()), scope, place, qualified=True)
 
     def check_width(self, fields: int, node: Element) -> None:
         if fields > (limit := self._description.limits.max_fields):
@@ -101,43 +103,52 @@ class TypeTable:
             raise RefusedError("too many fields", message, node.sourceline)
 
     def _declared(
-        self,
-        node: Element,
-        scope: Scope,
-        place: Place,
-        namespace: str,
-        required: bool = True,
-        repeated: bool = False,
+        self, node: Element, stated: dict[str, str], scope: Scope, place: Place, qualified: bool
     ) -> Field:
-        position = self._type_of(node, scope, place)
-        if (fixed := node.get("fixed")) is not None and self._types[position].kind == "simple":
-            position = self.position(replace(self._types[position], values=(fixed,)))
-        name = self._description.checked_name(node)
-        text = documentation(node) if len(node) else ""
-        concepts = scope.concepts(node)
-        return Field(name, position, text, place, required, repeated, namespace, 0, concepts)
+        """The field that an element or attribute declares. Most of parsing's time goes here."""
+        name = stated.get("name", "")
+        if type_name := stated.get("type"):
+            position = self.type_named(scope.qname(node, type_name))
+        else:
+            position = self._unnamed_type(node, scope, place)
+        if "fixed" in stated and self._types[position].kind == "simple":
+            position = self.position(replace(self._types[position], values=(stated["fixed"],)))
+        if "form" in stated:
+            qualified = stated["form"] == "qualified"
+        return Field(
+            name if name.isidentifier() else self._description.unusual_name(name),
+            position,
+            documentation(node) if len(node) else "",
+            place,
+            stated.get("minOccurs") != "0",
+            stated.get("maxOccurs", "1") != "1",
+            scope.namespace if qualified else "",
+            0,
+            scope.concepts(node) if scope.document.is_annotated else (),
+        )
 
-    def _type_of(self, node: Element, scope: Scope, place: Place) -> int:
-        if name := node.get("type"):
-            return self.type_named(scope.qname(node, name))
+    def _unnamed_type(self, node: Element, scope: Scope, place: Place) -> int:
         if (inner := child(node, "complexType", "simpleType")) is not None:
             return self.position(Definition(inner, scope))
         if head := self._substitutes.head_of(Definition(node, scope)):
-            return self._type_of(head.node, head.scope, place)
+            return self.top_level(head, place).type
         return self.position(ANY if place == "element" else STRING)
 
     def _complex_type(self, definition: Definition) -> Type:
-        node, scope = definition
+        node, scope = definition.node, definition.scope
         content = self._content(node, scope)
         bases: tuple[int, ...] = ()
         is_array = False
-        if (step := derivation_of(node)) is not None:
+        if (step := content.derivation) is not None:
             base = look_up_base(self._description, definition, _base_name(step, scope))
-            is_array = self._is_encoded_array(base)
+            is_array = (
+                isinstance(base, Type) and base.name == "Array" and base.namespace in _ENCODINGS
+            )
             if is_array:
                 content.fields = [self._array_item(step, scope, content)]
             else:
                 bases = self._inherit(definition, step, base, content)
+        self.check_width(len(content.fields), node)
         if is_abstract(node):
             content.facets.append(("abstract", "true"))
             if concrete := self._substitutes.concrete_type(definition):
@@ -147,9 +158,9 @@ class TypeTable:
             "array" if is_array else "record",
             tuple(content.fields),
             bases,
-            joined(content.documentation),
+            joined(content.documentation) if content.documentation else "",
             scope.namespace,
-            facets=tuple(dict.fromkeys(content.facets)),
+            facets=tuple(dict.fromkeys(content.facets)) if content.facets else (),
             concepts=scope.concepts(node),
             origin=origin_of(self._description, scope),
         )
@@ -173,14 +184,11 @@ class TypeTable:
         stated = {node.get("name") for node in children(step, "attribute")}
         stated |= {member.name for member in content.fields if member.place == "attribute"}
         for ancestor in self._substitutes.lineage(base):
-            for member in self._copied(self._content(*ancestor), step).fields:
+            for member in self._copied(self._content(ancestor.node, ancestor.scope), step).fields:
                 if member.place == "attribute" and member.name not in stated:
                     stated.add(member.name)
                     content.fields.append(member)
         return ()
-
-    def _is_encoded_array(self, base: Definition | Type) -> bool:
-        return isinstance(base, Type) and base.name == "Array" and base.namespace in _ENCODINGS
 
     def _array_item(self, step: Element, scope: Scope, content: Content) -> Field:
         elements = [member for member in content.fields if member.place == "element"]
@@ -191,54 +199,51 @@ class TypeTable:
                 item = replace(item, type=self.type_named(name))
         return replace(item, required=False, repeated=True)
 
-    def _content(self, parent: Element, scope: Scope) -> Content:
+    def _content(self, parent: Iterable[Element], scope: Scope) -> Content:
         content = Content()
-        for node in parent:
-            self._add(node, scope, content)
-            self.check_width(len(content.fields), parent)
+        self._add(parent, scope, content)
         return content
 
-    def _add(self, node: Element, scope: Scope, content: Content) -> None:
-        kind = role(node.tag)
-        if node.get("maxOccurs") == "0":
-            return
-        if kind == "element":
-            self._add_element(node, scope, content)
-        elif kind in ("sequence", "all"):
-            content.extend(occurring(self._content(node, scope), node))
-        elif kind == "attribute":
-            self._add_attribute(node, scope, content)
-        elif kind in ("complexContent", "simpleContent", "extension", "restriction", "annotation"):
-            content.extend(self._content(node, scope))
-        elif kind == "documentation":
-            content.documentation.append(prose(node))
-        elif kind == "choice":
-            content.extend(occurring(self._choice(node, scope), node))
-        elif kind in _GROUPS:
-            content.extend(occurring(self._group(node, scope, _GROUPS[kind]), node))
-        elif kind == "any":
-            wildcard = Content([Field(WILDCARD, self.position(ANY))])
-            content.extend(occurring(wildcard, node))
+    def _add(self, nodes: Iterable[Element], scope: Scope, content: Content) -> None:
+        for node in nodes:
+            kind, stated = role(node.tag), dict(node.items())
+            if stated.get("maxOccurs") == "0":
+                continue
+            if kind == "element":
+                self._add_element(node, stated, scope, content)
+            elif kind in _CONTAINERS and not stated:
+                self._add(node, scope, content)
+            elif kind in ("extension", "restriction"):
+                content.derivation = node
+                self._add(node, scope, content)
+            elif kind in ("complexContent", "simpleContent", "annotation"):
+                self._add(node, scope, content)
+            elif kind == "attribute":
+                self._add_attribute(node, scope, content)
+            elif kind == "documentation":
+                content.documentation.append(prose(node))
+            else:
+                content.extend(occurring(self._particle(kind, node, scope), node))
 
-    def _choice(self, parent: Element, scope: Scope) -> Content:
-        branches, width = [], 0
-        for node in parent:
-            branches.append(Content())
-            self._add(node, scope, branches[-1])
-            self.check_width(width := width + len(branches[-1].fields), parent)
-        return one_of(branches, next(self._choices))
+    def _particle(self, kind: str, node: Element, scope: Scope) -> Content:
+        if kind in _CONTAINERS:
+            return self._content(node, scope)
+        if kind in _GROUPS:
+            return self._group(node, scope, _GROUPS[kind])
+        if kind == "choice":
+            return one_of((self._content([branch], scope) for branch in node), next(self._choices))
+        return Content([Field(WILDCARD, self.position(ANY))] if kind == "any" else [])
 
-    def _add_element(self, node: Element, scope: Scope, content: Content) -> None:
-        if reference := node.get("ref"):
-            content.extend(occurring(self._referenced(node, scope.qname(node, reference)), node))
+    def _add_element(
+        self, node: Element, stated: dict[str, str], scope: Scope, content: Content
+    ) -> None:
+        if "ref" in stated:
+            name = scope.qname(node, stated["ref"])
+            content.extend(occurring(self._referenced(node, name), node))
         else:
-            namespace = _wire_namespace(node, scope, scope.qualifies_elements)
-            content.fields.append(
-                self._declared(
-                    node, scope, "element", namespace, is_required(node), is_repeated(node)
-                )
-            )
-        if (least := node.get("minOccurs", "1")) not in ("0", "1") and content.fields:
+            member = self._declared(node, stated, scope, "element", scope.qualifies_elements)
+            content.fields.append(member)
+        if (least := stated.get("minOccurs", "1")) not in ("0", "1"):
             content.facets.append((f"minOccurs {content.fields[-1].name}", least))
 
     def _referenced(self, node: Element, name: QName) -> Content:
@@ -261,8 +266,8 @@ class TypeTable:
                 return
             member = self.global_field("attribute", name)
         else:
-            namespace = _wire_namespace(node, scope, scope.qualifies_attributes)
-            member = self._declared(node, scope, "attribute", namespace)
+            stated = dict(node.items())
+            member = self._declared(node, stated, scope, "attribute", scope.qualifies_attributes)
         content.fields.append(replace(member, required=use == "required"))
 
     def _group(self, node: Element, scope: Scope, space: str) -> Content:
@@ -276,7 +281,8 @@ class TypeTable:
             return Content()
         if group not in self._groups:
             self._groups[group] = Content()  # what a group that contains itself sees
-            found = self._content(*group)
+            found = self._content(group.node, group.scope)
+            self.check_width(len(found.fields), group.node)
             facets, notes = dict.fromkeys(found.facets), dict.fromkeys(found.documentation)
             self._groups[group] = Content(found.fields, list(facets), list(notes))
         return self._copied(self._groups[group], node)
@@ -293,9 +299,3 @@ class TypeTable:
 def _base_name(step: Element, scope: Scope) -> QName:
     base = step.get("base")
     return scope.qname(step, base) if base else (namespaces.XSD, "anyType")
-
-
-def _wire_namespace(node: Element, scope: Scope, qualified_by_default: bool) -> str:
-    form = node.get("form")
-    qualified = qualified_by_default if form is None else form == "qualified"
-    return scope.namespace if qualified else ""
