@@ -1,0 +1,6 @@
+"""The pages that people read."""
+
+from web.pages.errors import render_error
+from web.pages.routes import blueprint
+
+__all__ = ["blueprint", "render_error"]

@@ -1,0 +1,5 @@
+"""Every page's address."""
+
+from flask import Blueprint
+
+blueprint = Blueprint("pages", __name__)
