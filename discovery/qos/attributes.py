@@ -138,3 +138,8 @@ def value_row(values: Mapping[str, float | str | None]) -> Floats:
             text = value if isinstance(value, str) else f"{value:.15e}"
             row[NAMES.index(attribute.name)] = parse_value(attribute, text)
     return row
+
+
+def measured_names(values: Floats) -> list[str]:
+    """The attributes for which any row has a value."""
+    return [name for name, column in zip(NAMES, values.T, strict=True) if (column >= 0).any()]

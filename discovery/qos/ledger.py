@@ -14,6 +14,7 @@ from msgspec import structs
 from discovery.qos.attributes import ATTRIBUTES, value_row
 from discovery.qos.classes import CLASSES
 from discovery.qos.join import Joiner
+from discovery.qos.learning.recipe import Recipe
 from discovery.qos.measurements import Import
 from discovery.qos.merge import Merged
 from discovery.qos.ratings import Origin, Rating, Ratings
@@ -25,7 +26,6 @@ from indexer.store.records import ServiceRecord
 if TYPE_CHECKING:
     from discovery.qos.importing import ImportReport
     from discovery.qos.learning.model import Model
-    from discovery.qos.learning.recipe import Recipe
 
 File = str | PathLike[str]
 _COLUMNS = [attribute.column for attribute in ATTRIBUTES]
@@ -54,7 +54,7 @@ class QosLedger:
         return rated[2]
 
     def classify(self, values: Mapping[str, float | str | None]) -> Rating:
-        """Rate values such as `{"response_time": 120, "availability": "99.5%"}`, storing nothing."""
+        """Rate values such as `{"latency": 12, "availability": "99.5%"}`, storing nothing."""
         row = value_row(values)
         if np.isnan(row).all():
             raise DiscoveryError("Give at least one QoS value, such as response_time.")
@@ -156,13 +156,14 @@ class QosLedger:
         return stored.settings
 
     def train(
-        self, labelled: File, *, unlabelled: File | None = None, recipe: "Recipe | None" = None
+        self, labelled: File, *, unlabelled: File | None = None, recipe: Recipe | None = None
     ) -> "Model":
         """Learn from a table that has a class column, and make the result the classifier."""
         from discovery.qos.learning.examples import train_on_files
 
         self._services()
-        model = train_on_files(Path(labelled), Path(unlabelled) if unlabelled else None, recipe)
+        pool = Path(unlabelled) if unlabelled else None
+        model = train_on_files(Path(labelled), pool, recipe or Recipe())
         with self._storage.changing() as stored:
             stored.model_json = model.to_json()
             stored.settings = stored.settings.adjusted({}, {}, "learned")

@@ -14,7 +14,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-MISSING = frozenset(["", *["-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none"]])
+_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "none", *_DASHES))
 
 _QUANTITY = re.compile(r"([+-]?)([.,]?\d(?:[\d.,' ]*\d)?[.,]?)(e[+-]?\d+)? ?([^\d\s.,()+-]\D*)?")
 _SPELLED = {

@@ -1,11 +1,13 @@
 """Training rows from users' files."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
-from discovery.qos.attributes import Floats
+from discovery.qos.attributes import NAMES, Floats, measured_names
 from discovery.qos.classes import CLASSES, UNRATED, parse_class
 from discovery.qos.learning.model import Model
 from discovery.qos.learning.predictors import Integers
@@ -39,11 +41,22 @@ def read_unlabelled(path: Path | None) -> Floats | None:
     return value_matrix(read_measurements(path).rows) if path else None
 
 
-def train_on_files(labelled: Path, unlabelled: Path | None, recipe: Recipe | None) -> Model:
+def train_on_files(
+    labelled: Path, unlabelled: Path | None, recipe: Recipe, available: Collection[str] = NAMES
+) -> Model:
+    """Unless the recipe names attributes, it learns from those also `available` to classify."""
     examples, pool = read_labelled(labelled), read_unlabelled(unlabelled)
+    if not recipe.attributes:
+        shared = tuple(name for name in measured_names(examples.values) if name in available)
+        if not shared:
+            raise DiscoveryError(
+                f"{labelled} has no attribute in common with the rows to classify. Measure both "
+                "on the same attributes."
+            )
+        recipe = structs.replace(recipe, attributes=shared)
     from discovery.qos.learning.training import train  # Slow to import, so read the files first.
 
-    return train(*examples, recipe or Recipe(), pool)
+    return train(*examples, recipe, pool)
 
 
 def _class_of(path: Path, row: Measurement) -> int:

@@ -50,6 +50,15 @@ class Rules:
                 side = int(self.tree.feature[node]), left
                 pending.append((child, bounds | {side: self.condition(node, left=left)}))
 
+    def walk(self) -> Iterator[tuple[int, int]]:
+        """Each node with its depth: parents first, and left before right."""
+        pending = [(0, 0)]
+        while pending:
+            node, depth = pending.pop()
+            yield node, depth
+            if not self.is_leaf(node):
+                pending.extend((child, depth + 1) for child in reversed(self.children(node)))
+
     def visited(self, row: Floats) -> list[int]:
         features, nodes = self._model.features(row[None]), [0]
         while not self.is_leaf(nodes[-1]):

@@ -1,12 +1,11 @@
 """From labelled measurements to a model."""
 
-from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from msgspec import structs
-from numpy.typing import NDArray
 
-from discovery.qos.attributes import NAMES, Floats, find_attribute
+from discovery.qos.attributes import NAMES, Floats, find_attribute, measured_names
 from discovery.qos.eqws import DERIVED, derived_values
 from discovery.qos.learning.learners import LEARNERS
 from discovery.qos.learning.model import Features, Model
@@ -54,19 +53,16 @@ def _fit(
 
 
 def _feature_names(values: Floats, recipe: Recipe) -> tuple[str, ...]:
-    measured = ~np.isnan(values).all(axis=0)
-    wanted = {find_attribute(name).name for name in recipe.attributes}
-    used = np.isin(NAMES, list(wanted)) if wanted else measured
-    if lacking := _chosen(NAMES, used & ~measured):
+    measured = measured_names(values)
+    used = {find_attribute(name).name for name in recipe.attributes or measured}
+    if lacking := sorted(used.difference(measured)):
         raise DiscoveryError(
             f"No labelled row measures {', '.join(lacking)}. Choose others with --attributes."
         )
-    derivable = ~np.isnan(derived_values(np.where(used, 1.0, np.nan)[None])[0])
-    return (*_chosen(NAMES, used), *_chosen(list(DERIVED), derivable & recipe.eqws))
-
-
-def _chosen(names: Sequence[str], flags: NDArray[np.bool_]) -> list[str]:
-    return [name for name, flag in zip(names, flags, strict=True) if flag]
+    if recipe.eqws:
+        (derived,) = derived_values(np.array([[1 if name in used else np.nan for name in NAMES]]))
+        used.update(compress(DERIVED, np.isfinite(derived)))
+    return tuple(name for name in (*NAMES, *DERIVED) if name in used)
 
 
 def _best_learner(values: Floats, classes: Integers, names: tuple[str, ...], recipe: Recipe) -> str:
