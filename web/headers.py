@@ -1,0 +1,33 @@
+"""Headers that keep text from descriptions from ever running in a browser."""
+
+from flask import Response
+
+from discovery.evaluation.report import page
+
+PAGE_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_INERT_POLICY = "default-src 'none'; frame-ancestors 'none'; sandbox"
+_ALWAYS = (
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+    ("Cross-Origin-Opener-Policy", "same-origin"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+)
+
+
+def secure(response: Response) -> Response:
+    """A view's own content security policy stands; any other response gets the strict one."""
+    headers = response.headers
+    if "Content-Security-Policy" not in headers:
+        is_page = headers.get("Content-Type", "").startswith("text/html")
+        headers.add("Content-Security-Policy", PAGE_POLICY if is_page else _INERT_POLICY)
+    headers.extend(_ALWAYS)
+    return response
+
+
+def report_response(html: str) -> Response:
+    """A self-contained report, whose one style sheet is allowed by its hash."""
+    policy = f"{page.content_security_policy()}; frame-ancestors 'none'"
+    return Response(html, headers={"Content-Security-Policy": policy})
