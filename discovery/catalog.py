@@ -23,6 +23,7 @@ from indexer.store import Generation
 from indexer.store.manifest import manifest_stamp
 
 if TYPE_CHECKING:
+    from discovery.quality.inspector import Inspector
     from indexer.build.builder import BuildRequest
 
 PathLike = str | os.PathLike[str]
@@ -49,6 +50,13 @@ class Catalog:
     def qos(self) -> QosLedger:
         """The measurements, settings and classifier that give services their QoS class."""
         return QosLedger(self.folder, lambda: self.snapshot.generation.services)
+
+    @cached_property
+    def quality(self) -> "Inspector":
+        """The metrics and antipatterns of interfaces."""
+        from discovery.quality.inspector import Inspector
+
+        return Inspector(lambda: self.snapshot.generation)
 
     def index(
         self,

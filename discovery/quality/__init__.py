@@ -1,0 +1,1 @@
+"""Interfaces judged from their descriptions. `inspector.Inspector` holds the operations."""
