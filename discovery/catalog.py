@@ -23,6 +23,7 @@ from indexer.store import Generation
 from indexer.store.manifest import manifest_stamp
 
 if TYPE_CHECKING:
+    from discovery.clustering.facade import Clusters
     from discovery.quality.inspector import Inspector
     from indexer.build.builder import BuildRequest
 
@@ -57,6 +58,13 @@ class Catalog:
         from discovery.quality.inspector import Inspector
 
         return Inspector(lambda: self.snapshot.generation)
+
+    @cached_property
+    def clusters(self) -> "Clusters":
+        """The stored clusters and their map, other ways to cluster, and reports on quality."""
+        from discovery.clustering.facade import Clusters
+
+        return Clusters(lambda: self.snapshot.generation)
 
     def index(
         self,

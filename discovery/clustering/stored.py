@@ -20,6 +20,24 @@ class Cluster(Struct, frozen=True):
     """The id of its most typical service."""
 
 
+class History(Struct, frozen=True):
+    """How the stored clusters came to be."""
+
+    method: str = "auto"
+    drift: int = 0
+    """Services added, changed or removed since all were last clustered."""
+    next_id: int = 1
+
+    @property
+    def saved(self) -> bool:
+        """Whether the user chose them. If so, builds add to them and never regroup them."""
+        return self.method != "auto"
+
+
+def read_history(generation: Generation) -> History:
+    return generation.value("cluster_history", History)
+
+
 def read_clusters(generation: Generation) -> list[Cluster]:
     """Largest first."""
     return generation.value("clusters", list[Cluster])

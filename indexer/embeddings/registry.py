@@ -9,6 +9,9 @@ from indexer.errors import DiscoveryError
 EMBEDDINGS = {
     "sentence": "indexer.embeddings.sentence",
     "tfidf": "indexer.embeddings.tfidf",
+    "word2vec": "indexer.embeddings.word2vec",
+    "glove": "indexer.embeddings.glove",
+    "skipgram": "indexer.embeddings.skipgram",
 }
 
 

@@ -1,0 +1,76 @@
+"""Giving clusters their ids, labels and representatives."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discovery.clustering.stored import Cluster
+from discovery.clustering.terms import ServiceTerms
+from discovery.clustering.xmeans import Labels
+from indexer.embeddings import Vectors
+from indexer.store import ServiceRecord
+
+Ids = NDArray[np.int32]
+
+_TERMS, _TERMS_IN_LABEL = 10, 3
+_SHORTEST_WORD = 2
+
+
+def carry_ids(labels: Labels, before: Ids, next_id: int) -> Ids:
+    """Each service's cluster id. `before` is its last one, or 0 for a new service.
+
+    An id goes to the cluster that has most of its old members; the greatest overlaps choose first.
+    The other clusters are numbered from `next_id`, largest first.
+    """
+    sizes = np.bincount(labels)
+    ids = np.zeros(len(sizes), np.int32)
+    taken = {0}
+    for (label, old), _ in Counter(
+        zip(labels.tolist(), before.tolist(), strict=True)
+    ).most_common():
+        if not ids[label] and old not in taken:
+            ids[label] = old
+            taken.add(old)
+    unnamed = [
+        label for label in np.argsort(-sizes, kind="stable") if sizes[label] and not ids[label]
+    ]
+    ids[unnamed] = next_id + np.arange(len(unnamed))
+    return ids[labels]
+
+
+def describe(
+    ids: Ids, services: Sequence[ServiceRecord], terms: ServiceTerms, features: Vectors
+) -> list[Cluster]:
+    """Largest first, and no two with the same label."""
+    distinct, labels, sizes = np.unique(ids, return_inverse=True, return_counts=True)
+    owners = labels[terms.services].astype(np.min_scalar_type(len(sizes)))
+    by_cluster = np.split(
+        np.argsort(owners, kind="stable"), np.cumsum(np.bincount(owners, minlength=len(sizes)))
+    )
+    clusters: dict[str, Cluster] = {}
+    for label in np.argsort(-sizes, kind="stable"):
+        members = np.flatnonzero(labels == label)
+        inside = features[members]
+        typical = services[members[(inside @ inside.sum(axis=0)).argmax()]]
+        words = _telling_words(terms, by_cluster[label], len(members))
+        name = ", ".join(words[:_TERMS_IN_LABEL]) or typical.name or typical.source
+        number = int(distinct[label])
+        name = f"{name} ({number})" if name in clusters else name
+        clusters[name] = Cluster(number, name, words, len(members), typical.id)
+    return list(clusters.values())
+
+
+def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str, ...]:
+    """Our own score: a term's weight in the cluster, by how much commoner it is there."""
+    present, positions, holders = np.unique(
+        terms.terms[entries], return_inverse=True, return_counts=True
+    )
+    inside = holders / size
+    outside = (terms.holders[present] - holders) / max(terms.size - size, 1)
+    scores = np.bincount(positions, terms.weights[entries]) * np.sqrt((inside - outside).clip(0.01))
+    words = map(terms.word, present[np.argsort(-scores, kind="stable")])
+    readable = (word for word in words if len(word) >= _SHORTEST_WORD and not word.isdigit())
+    return tuple(islice(readable, _TERMS))

@@ -1,0 +1,60 @@
+"""How much each term says of each service, read from the index's postings."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.store import Generation
+from indexer.store.strings import Strings
+from indexer.text.profile import Zone
+
+# Names say what a service is for; the fields deep in its messages are often borrowed.
+_ZONE_WEIGHTS = {Zone.SERVICE_NAME: 3.0, Zone.NAME: 2.0, Zone.DETAIL: 0.25}
+
+
+class ServiceTerms:
+    """A sparse table of services by terms, as parallel arrays in order of term."""
+
+    def __init__(self, generation: Generation) -> None:
+        self._generation = generation
+        first_units, starts = generation.array("first_units"), generation.array("posting_starts")
+        self.size = len(first_units) - 1
+        owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(first_units))
+        owners = owners[generation.array("posting_units")]
+        is_first = np.diff(owners, prepend=-1) != 0
+        is_first[starts[starts < len(owners)]] = True
+        firsts = np.flatnonzero(is_first)
+        zones = np.array([_ZONE_WEIGHTS.get(zone, 1) for zone in Zone], np.float32)
+        mentions = np.einsum("pz,z->p", generation.array("posting_counts"), zones)
+
+        self.holders = np.diff(np.searchsorted(firsts, starts))
+        """For each term, how many services have it."""
+        self.terms = np.repeat(np.arange(len(self.holders)), self.holders)
+        self.services = owners[firsts]
+        self.counts = np.add.reduceat(mentions, firsts)
+        """Mentions, weighted by where they stand."""
+
+    @cached_property
+    def weights(self) -> NDArray[np.float32]:
+        """A TF-IDF of our own, of length 1 for each service."""
+        rarity = np.log((self.size + 1) / (self.holders + 0.5))
+        weights = np.log1p(self.counts) * rarity[self.terms]
+        lengths = np.sqrt(np.bincount(self.services, weights**2, self.size))
+        return (weights / lengths[self.services]).astype(np.float32)
+
+    def word(self, term: int) -> str:
+        """The spelling of a term that most services use."""
+        return self._words[self._spellings[term]]
+
+    @cached_property
+    def _words(self) -> Strings:
+        return self._generation.strings("words")
+
+    @cached_property
+    def _spellings(self) -> NDArray[np.intp]:
+        by_use = np.argsort(-self._generation.array("word_services"), kind="stable")
+        terms, first = np.unique(self._generation.array("word_terms")[by_use], return_index=True)
+        spellings = np.zeros(len(self.holders), np.intp)
+        spellings[terms] = by_use[first]
+        return spellings

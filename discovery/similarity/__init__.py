@@ -1,0 +1,1 @@
+"""How far apart services are, by their vectors or by their words."""
