@@ -31,6 +31,13 @@ class Content(Struct):
         self.documentation += other.documentation
 
 
+def wildcard(node: Element, target_namespace: str, any_type: int) -> Content:
+    """The field for `xsd:any`, in the first namespace that it names, if it names one."""
+    allowed = node.get("namespace", "").replace("##targetNamespace", target_namespace).split()
+    namespace = next((name for name in allowed if not name.startswith("##")), "")
+    return Content([Field(WILDCARD, any_type, namespace=namespace)])
+
+
 def occurring(content: Content, node: Element) -> Content:
     """The content as it is when its sequence, choice or group is optional or repeats."""
     required, repeated = node.get("minOccurs") != "0", node.get("maxOccurs", "1") != "1"

@@ -97,7 +97,7 @@ def read_tree(content: bytes, limits: Limits) -> tuple[Element | None, list[Prob
         remove_comments=True,
         remove_pis=True,
         remove_blank_text=True,
-        collect_ids=False,
+        # Never add collect_ids=False: it makes libxml2 read external DTDs from the disk.
     )
     text = content.lstrip()
     try:

@@ -100,15 +100,18 @@ def _add_unoffered(description: Description, home: set[str], found: list[Offer])
         for stem in set(map(_stem, offer.interfaces)):
             by_stem[stem].append(offer)
     spare = found[0] if len(found) == 1 else Offer()
-    for definition in description.all("binding") + description.all("interface"):
-        is_binding = role(definition.node.tag) == "binding"
-        own_name = (definition.scope.namespace, definition.name)
-        name = _interface_of(description, definition) if is_binding else own_name
-        if name is None or definition in used or (not is_binding and name in offered):
-            continue
+
+    def place(name: QName, definition: Definition, *bindings: Definition) -> None:
         is_home = definition.scope.document.path in home or name in spare.interfaces
         for offer in by_stem.get(_stem(name)) or ([spare] if is_home else []):
-            offer.add(name, *([definition] if is_binding else []))
+            offer.add(name, *bindings)
+
+    for interface in description.all("interface"):
+        if (own_name := (interface.scope.namespace, interface.name)) not in offered:
+            place(own_name, interface)
+    for binding in description.all("binding"):
+        if binding not in used and (name := _interface_of(description, binding)):
+            place(name, binding, binding)
     if spare.interfaces and not spare.services:
         found.append(spare)
 

@@ -8,12 +8,7 @@ from msgspec.structs import replace
 
 from indexer.formats import namespaces
 from indexer.formats.wsdl.annotations import documentation, joined, prose
-from indexer.formats.wsdl.content import (
-    WILDCARD,
-    Content,
-    occurring,
-    one_of,
-)
+from indexer.formats.wsdl.content import Content, occurring, one_of, wildcard
 from indexer.formats.wsdl.description import Definition, Description, Scope
 from indexer.formats.wsdl.document import (
     Element,
@@ -232,7 +227,7 @@ class TypeTable:
             return self._group(node, scope, _GROUPS[kind])
         if kind == "choice":
             return one_of((self._content([branch], scope) for branch in node), next(self._choices))
-        return Content([Field(WILDCARD, self.position(ANY))] if kind == "any" else [])
+        return wildcard(node, scope.namespace, self.position(ANY)) if kind == "any" else Content()
 
     def _add_element(
         self, node: Element, stated: dict[str, str], scope: Scope, content: Content
