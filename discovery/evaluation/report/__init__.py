@@ -31,6 +31,7 @@ from discovery.evaluation.report.blocks import (
     ScatterMap,
     Section,
     Table,
+    Value,
 )
 from discovery.evaluation.report.document import Report, check_report_path
 from discovery.evaluation.report.page import content_security_policy
@@ -52,6 +53,7 @@ __all__ = [
     "ScatterMap",
     "Section",
     "Table",
+    "Value",
     "check_report_path",
     "content_security_policy",
 ]
