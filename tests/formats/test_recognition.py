@@ -170,6 +170,27 @@ def test_groups_that_double_at_each_level_are_refused():
     assert (parsed.state, causes(parsed)) == ("failed", {"too many fields"})
 
 
+def test_a_wide_message_that_many_operations_share_is_refused():
+    parts = "".join(f'<part name="p{n}" type="xs:int"/>' for n in range(10))
+    operations = '<operation name="Order"><input message="tns:M"/></operation>' * 30
+    text = wsdl(
+        messages=f'<message name="M">{parts}</message>',
+        port_type=f'<portType name="Shop">{operations}</portType>',
+    )
+    assert read_one(text).state == "indexed"
+    assert causes(read_one(text, max_fields=10)) == {"too many fields"}
+
+
+def test_an_endless_line_of_restrictions_is_refused():
+    step = '<xs:complexContent><xs:restriction base="tns:T{}"/></xs:complexContent>'
+    line = (
+        f'<xs:complexType name="T{n}">{step.format(n + 1)}</xs:complexType>' for n in range(300)
+    )
+    assert causes(read_one(wsdl(order_schema(step.format(0), after="".join(line))))) == {
+        "too deeply nested"
+    }
+
+
 @pytest.mark.parametrize("step", ["outline", "parse"])
 def test_a_fault_in_a_reader_fails_only_that_file(monkeypatch, step):
     monkeypatch.setattr(wsdl_reader, step, lambda *_: 1 / 0)

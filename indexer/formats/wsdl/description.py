@@ -38,6 +38,7 @@ _SYMBOL_SPACES = {
 }
 _XML_NAME = re.compile(r"[^\W\d][\w.\-\u00b7\u0300-\u1fff]*")
 _MAX_PROBLEMS_PER_CAUSE = 25
+_COPIES_PER_FIELD_LIMIT = 20
 
 
 @dataclass(slots=True, eq=False)
@@ -89,6 +90,7 @@ class Description:
         self._definitions: dict[str, dict[QName, Definition]] = defaultdict(dict)
         self._redefinitions: set[Definition] = set()
         self._redefined: dict[tuple[str, QName], Definition] = {}
+        self._copies = 0
         self._gather(bundle)
 
     @property
@@ -119,6 +121,18 @@ class Description:
         if name and not _XML_NAME.fullmatch(name):
             self.report("invalid name", f"'{name}' is not a legal XML name.", "warning")
         return name
+
+    def check_width(self, fields: int, node: Element) -> None:
+        if fields > (limit := self.limits.max_fields):
+            message = f"A message or type has more than {limit:,} fields. See --max-fields."
+            raise RefusedError("too many fields", message, node.sourceline)
+
+    def count_copies(self, fields: int) -> None:
+        """Count fields that are written once but stored many times, so they cannot fill memory."""
+        self._copies += fields
+        if self._copies > (limit := self.limits.max_fields * _COPIES_PER_FIELD_LIMIT):
+            message = f"Its groups and messages expand to over {limit:,} fields. See --max-fields."
+            raise RefusedError("too many fields", message)
 
     def all(self, space: str) -> list[Definition]:
         return list(self._definitions[space].values())

@@ -106,6 +106,7 @@ class Messages:
     def _read(self, message: Definition) -> tuple[dict[str, Field], str]:
         """A message's parts by name, and its documentation."""
         if known := self._messages.get(message):
+            self._description.count_copies(len(known[0]))
             return known
         parts: dict[str, Field] = {}
         text = ""
@@ -116,7 +117,7 @@ class Messages:
                 parts[unique] = self._part(name, node, message.scope)
             else:
                 text = text or documentation(message.node)
-        self._types.check_width(len(parts), message.node)
+        self._description.check_width(len(parts), message.node)
         known = self._messages[message] = parts, text
         return known
 

@@ -3,13 +3,14 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from indexer.formats.contract import Bundle, Parsed
 from indexer.formats.wsdl import wsdl11, wsdl20
-from indexer.formats.wsdl.annotations import declared_qos, documentation
-from indexer.formats.wsdl.description import Description
+from indexer.formats.wsdl.annotations import declared_qos, documentation, joined
+from indexer.formats.wsdl.description import Description, Scope
 from indexer.formats.wsdl.document import RefusedError, children
 from indexer.formats.wsdl.offers import Offer, offers
 from indexer.formats.wsdl.recognition import inline_schemas
@@ -25,6 +26,15 @@ _OPERATIONS: dict[FormatName, Callable[[Description, TypeTable, Offer], list[Ope
 _NO_SERVICE = Problem("no service", "It defines no service, interface or binding.")
 
 
+class _Shared(NamedTuple):
+    """What is worked out once for all of a description's services."""
+
+    substitutes: Substitutes
+    file_prose: dict[Scope, str]
+    schema_prose: str
+    qos: dict[str, str]
+
+
 def parse(bundle: Bundle, limits: Limits) -> Parsed:
     version: FormatName = "wsdl20" if bundle.outline.kind == "wsdl20" else "wsdl11"
     try:
@@ -32,8 +42,8 @@ def parse(bundle: Bundle, limits: Limits) -> Parsed:
         found = offers(description)
         if not found and any(problem.severity == "gap" for problem in bundle.plan.problems):
             found = [Offer()]  # its operations may be in the file that is missing
-        substitutes = Substitutes(description)
-        services = [_service(description, substitutes, offer, version) for offer in found]
+        shared = _shared(description)
+        services = [_service(description, shared, offer, version) for offer in found]
     except RefusedError as refusal:
         return Parsed("failed", problems=(refusal.problem,))
     if not services:
@@ -43,32 +53,41 @@ def parse(bundle: Bundle, limits: Limits) -> Parsed:
     return Parsed("indexed", tuple(named), description.problems)
 
 
+def _shared(description: Description) -> _Shared:
+    root = description.wsdls[0].document.root
+    return _Shared(
+        Substitutes(description),
+        {scope: documentation(scope.document.root) for scope in description.wsdls},
+        documentation(*children(root, "types", "import"), *inline_schemas(root)),
+        dict(declared_qos(root)),
+    )
+
+
 def _service(
-    description: Description, substitutes: Substitutes, offer: Offer, version: FormatName
+    description: Description, shared: _Shared, offer: Offer, version: FormatName
 ) -> Service:
-    types = TypeTable(description, substitutes)
+    types = TypeTable(description, shared.substitutes)
     operations = _OPERATIONS[version](description, types, offer)
     keys = _numbered([operation.key for operation in operations])
     home = description.wsdls[0]
-    root = home.document.root
     interfaces = [i for name in offer.interfaces if (i := description.exact("interface", name))]
     bindings = [binding for bound in offer.interfaces.values() for binding in bound]
     service_nodes = [service.node for service in offer.services]
     name = _name(description, offer)
     if not operations:
         description.report("no operations", f"The service {name} has no operation.", "warning")
+    texts = [
+        *map(documentation, service_nodes),
+        shared.file_prose[home],
+        *(documentation(part.node) for part in interfaces + bindings),
+        *(shared.file_prose.get(interface.scope, "") for interface in interfaces),
+        documentation(*offer.ports),
+        shared.schema_prose,
+    ]
     return Service(
         name,
         version,
-        documentation(
-            *service_nodes,
-            root,
-            *(part.node for part in interfaces + bindings),
-            *(interface.scope.document.root for interface in interfaces),
-            *offer.ports,
-            *children(root, "types", "import"),
-            *inline_schemas(root),
-        ),
+        joined(texts),
         home.namespace,
         endpoints=tuple(dict.fromkeys(offer.endpoints)),
         operations=tuple(
@@ -84,7 +103,7 @@ def _service(
                 for concept in part.scope.concepts(part.node)
             )
         ),
-        declared_qos=declared_qos(root, *service_nodes),
+        declared_qos=tuple((shared.qos | dict(declared_qos(*service_nodes))).items()),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from indexer.formats.wsdl.description import Definition, Description
-from indexer.formats.wsdl.document import Element, QName, child, role
+from indexer.formats.wsdl.document import Element, QName, RefusedError, child, role
 from indexer.formats.wsdl.simple_types import derivation_of
 from indexer.model import Type
 
@@ -46,6 +46,9 @@ class Substitutes:
             if start in seen:
                 return
             seen.add(start)
+            if len(seen) > (limit := self._description.limits.max_nesting):
+                message = f"A type has more than {limit} ancestors. See --max-nesting."
+                raise RefusedError("too deeply nested", message)
             yield start
             start = self._base(start)
 

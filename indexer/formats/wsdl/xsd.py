@@ -13,7 +13,6 @@ from indexer.formats.wsdl.description import Definition, Description, Scope
 from indexer.formats.wsdl.document import (
     Element,
     QName,
-    RefusedError,
     child,
     children,
     extension_attribute,
@@ -33,7 +32,6 @@ from indexer.model import Field, Place, Type
 _ENCODINGS = (namespaces.SOAP11_ENCODING, namespaces.SOAP12_ENCODING)
 _GROUPS = {"group": "group", "attributeGroup": "attribute group"}
 _CONTAINERS = ("sequence", "all")
-_COPIES_PER_FIELD_LIMIT = 20
 
 
 class TypeTable:
@@ -49,7 +47,6 @@ class TypeTable:
         self._unread: deque[tuple[int, Definition]] = deque()
         self._groups: dict[Definition, Content] = {}
         self._choices = count(1)
-        self._copies = 0
 
     def finish(self) -> tuple[Type, ...]:
         while self._unread:
@@ -91,11 +88,6 @@ class TypeTable:
     def top_level(self, definition: Definition, place: Place) -> Field:
         node, scope = definition.node, definition.scope
         return self._declared(node, dict(node.items()), scope, place, qualified=True)
-
-    def check_width(self, fields: int, node: Element) -> None:
-        if fields > (limit := self._description.limits.max_fields):
-            message = f"A message or type has more than {limit:,} fields. See --max-fields."
-            raise RefusedError("too many fields", message, node.sourceline)
 
     def _declared(
         self, node: Element, stated: dict[str, str], scope: Scope, place: Place, qualified: bool
@@ -143,7 +135,7 @@ class TypeTable:
                 content.fields = [self._array_item(step, scope, content)]
             else:
                 bases = self._inherit(definition, step, base, content)
-        self.check_width(len(content.fields), node)
+        self._description.check_width(len(content.fields), node)
         if is_abstract(node):
             content.facets.append(("abstract", "true"))
             if concrete := self._substitutes.concrete_type(definition):
@@ -179,7 +171,7 @@ class TypeTable:
         stated = {node.get("name") for node in children(step, "attribute")}
         stated |= {member.name for member in content.fields if member.place == "attribute"}
         for ancestor in self._substitutes.lineage(base):
-            for member in self._copied(self._content(ancestor.node, ancestor.scope), step).fields:
+            for member in self._copied(self._content(ancestor.node, ancestor.scope)).fields:
                 if member.place == "attribute" and member.name not in stated:
                     stated.add(member.name)
                     content.fields.append(member)
@@ -249,7 +241,7 @@ class TypeTable:
             fields = [replace(f, documentation=joined([note, f.documentation])) for f in fields]
         if len(fields) == 1:
             return Content(fields)
-        return self._copied(one_of((Content([f]) for f in fields), next(self._choices)), node)
+        return self._copied(one_of((Content([f]) for f in fields), next(self._choices)))
 
     def _add_attribute(self, node: Element, scope: Scope, content: Content) -> None:
         use = node.get("use")
@@ -277,17 +269,13 @@ class TypeTable:
         if group not in self._groups:
             self._groups[group] = Content()  # what a group that contains itself sees
             found = self._content(group.node, group.scope)
-            self.check_width(len(found.fields), group.node)
+            self._description.check_width(len(found.fields), group.node)
             facets, notes = dict.fromkeys(found.facets), dict.fromkeys(found.documentation)
             self._groups[group] = Content(found.fields, list(facets), list(notes))
-        return self._copied(self._groups[group], node)
+        return self._copied(self._groups[group])
 
-    def _copied(self, content: Content, node: Element) -> Content:
-        """Count fields that are written once but stored many times, so they cannot fill memory."""
-        self._copies += len(content.fields)
-        if self._copies > (limit := self._description.limits.max_fields * _COPIES_PER_FIELD_LIMIT):
-            message = f"Its groups expand to more than {limit:,} fields. See --max-fields."
-            raise RefusedError("too many fields", message, node.sourceline)
+    def _copied(self, content: Content) -> Content:
+        self._description.count_copies(len(content.fields))
         return content
 
 
