@@ -19,6 +19,7 @@ from discovery.tables import parse_number
 from indexer.errors import DiscoveryError
 
 COMMANDS = {
+    "predict": "qos_predict:predict",
     "classify": "qos_learning:classify",
     "train": "qos_learning:train",
     "tree": "qos_learning:tree",

@@ -5,6 +5,7 @@ Services", 2014. They take their levels from the corpus, and add measured QoS. O
 that a service passes or fails a check whatever is indexed or measured beside it.
 """
 
+import re
 from collections import Counter, defaultdict
 
 from discovery.quality.survey import Survey
@@ -21,6 +22,7 @@ from indexer.model import Field, Operation
 MANY, SEVERAL, MOSTLY = 20, 5, 0.7
 _VERY_LOW_COHESION = 0.08
 _FEW_PARAMETERS = 3
+_PATH_FILLER = re.compile(r"\{[^{}]*\}|/v\d[^/]*", re.IGNORECASE)
 _FEWEST_SUBJECTS, _OPERATIONS_PER_SUBJECT = 4, 3
 
 
@@ -106,6 +108,6 @@ def _is_plain(survey: Survey, member: Field) -> bool:
 
 
 def _subject_text(operation: Operation) -> str:
-    """A REST operation's name begins with its method, which says nothing of its subject."""
+    """Of a REST operation, the path without its version and parameters."""
     paths = [binding.path for binding in operation.bindings if binding.protocol == "rest"]
-    return paths[0] if paths else operation.name
+    return _PATH_FILLER.sub("", paths[0]) if paths else operation.name

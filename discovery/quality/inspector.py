@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from discovery.lookup import find_service
 from discovery.quality.antipatterns import ANTIPATTERNS, Finding, Severity, findings_in
@@ -115,7 +114,7 @@ class Estate:
         others = [other for other in family[: _RELATIVES_COMPARED + 1] if other != row]
         duplicates = [self._relatives.compared(o, row) for o in others[:_RELATIVES_COMPARED]]
         return Inspection(
-            *astuple(self._relatives.link(row)),
+            *self._relatives.identity(row),
             metrics=_rounded(metrics),
             qualities=_rounded(qualities(survey, metrics)),
             antipatterns=self._findings(row, survey, duplicates),
@@ -141,7 +140,7 @@ class Estate:
             if findings := self._findings(row, survey_of(self.generation, row), []):
                 names = [finding.name for finding in findings]
                 penalty = sum(PENALTIES[finding.severity] for finding in findings)
-                flagged.append(FlaggedService(*astuple(relatives.link(row)), names, penalty))
+                flagged.append(FlaggedService(*relatives.identity(row), names, penalty))
                 for name in names:
                     counts[name] += 1
         return Health(
@@ -153,7 +152,10 @@ class Estate:
             ],
             worst=sorted(flagged, key=lambda service: -service.penalty),
             duplicates=[
-                DuplicateGroup(relatives.link(first), [relatives.compared(o, first) for o in rest])
+                DuplicateGroup(
+                    ServiceLink(*relatives.identity(first)),
+                    [relatives.compared(o, first) for o in rest],
+                )
                 for first, *rest in sorted(relatives.families.values(), key=len, reverse=True)
             ],
         )

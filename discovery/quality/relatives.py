@@ -12,6 +12,8 @@ from indexer.store import Generation
 _FEW_OPERATIONS = 2
 _FEWEST_FRAGMENTS = 3
 _FEWEST_FIELDS = 3
+# One or two shared types are mostly the provider's licence and error records.
+_FEWEST_SHARED = 3
 
 _Shape = tuple[str, tuple[str, ...]]
 """A record's name and those of its fields."""
@@ -57,11 +59,13 @@ class Relatives:
     def family_of(self, row: int) -> list[int]:
         return self.families.get(self._heads[row], [row])
 
-    def link(self, row: int) -> ServiceLink:
-        return ServiceLink(*self._identity(row))
+    def identity(self, row: int) -> tuple[str, str, str, str]:
+        """The fields of a `ServiceLink`."""
+        record = self._records[row]
+        return record.id, record.root, record.source, record.name
 
     def compared(self, other: int, row: int) -> Relative:
-        return Relative(*self._identity(other), self._relation(other, row))
+        return Relative(*self.identity(other), self._relation(other, row))
 
     def fragmentation(self, row: int) -> Evidence | None:
         """Whether the service is one of several tiny ones of a provider that share their types."""
@@ -70,10 +74,6 @@ class Relatives:
         if provider not in self._fragments:
             self._fragments[provider] = self._find_fragments(provider)
         return self._fragments[provider].get(self._heads[row])
-
-    def _identity(self, row: int) -> tuple[str, str, str, str]:
-        record = self._records[row]
-        return record.id, record.root, record.source, record.name
 
     def _relation(self, other: int, row: int) -> str:
         one, two = self._records[other], self._records[row]
@@ -122,7 +122,7 @@ class Relatives:
         found = {}
         for head, held in shapes.items():
             shared = sorted(shape for shape in held if len(users[shape]) >= _FEWEST_FRAGMENTS)
-            if shared and 2 * len(shared) >= len(held):
+            if len(shared) >= _FEWEST_SHARED and 2 * len(shared) >= len(held):
                 found[head] = Evidence(
                     f"It has at most two operations, and shares {len(shared):,} of its "
                     f"{len(held):,} record types with other services as small from {provider}.",

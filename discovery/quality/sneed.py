@@ -22,7 +22,7 @@ def interface_metrics(survey: Survey) -> dict[str, float]:
     references += sum(len(kind.bases) for kind in types)
     arguments = sum(extent.leaves for extent in survey.extents)
     depths = sum(extent.mean_depth * extent.leaves for extent in survey.extents)
-    names = [named.name for named in (*operations, *fields)]
+    names = [operation.name for operation in operations] + [member.name for member in fields]
     inputs = sum(operation.input is not None for operation in operations)
     messages = len(survey.messages)
     object_points = len(fields) + 2 * references + 3 * len(operations) + arguments + 4 * messages

@@ -47,7 +47,8 @@ class Survey:
     @cached_property
     def fields(self) -> list[Field]:
         """Every part of an input or output, and every field that a type declares."""
-        return [member for owner in (*self.messages, *self.types) for member in owner.fields]
+        parts = [part for message in self.messages for part in message.fields]
+        return parts + [member for kind in self.types for member in kind.fields]
 
     @cached_property
     def wrappers(self) -> set[int]:
