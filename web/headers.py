@@ -1,6 +1,9 @@
 """Headers that keep text from descriptions from ever running in a browser."""
 
-from flask import Response
+import io
+import re
+
+from flask import Response, send_file
 
 from discovery.evaluation.report import page
 
@@ -31,3 +34,15 @@ def report_response(html: str) -> Response:
     """A self-contained report, whose one style sheet is allowed by its hash."""
     policy = f"{page.content_security_policy()}; frame-ancestors 'none'"
     return Response(html, headers={"Content-Security-Policy": policy})
+
+
+def attachment(content: bytes, path: str) -> Response:
+    """A file that a browser saves and never shows, whatever it holds."""
+    name = re.sub(r"[^\w.-]+", "_", path.rstrip("/").rpartition("/")[2]).strip(".") or "description"
+    return send_file(
+        io.BytesIO(content),
+        "application/octet-stream",
+        as_attachment=True,
+        download_name=name,
+        conditional=False,
+    )
