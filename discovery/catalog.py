@@ -103,8 +103,8 @@ class Catalog:
 
     def search(self, query: str, **options: Unpack[SearchKeywords]) -> Answer:
         """Rank by a typed query; an empty one lists by name. See `SearchOptions` for options."""
-        snapshot = self.snapshot
-        return snapshot.engine.search(query, SearchOptions(**options), snapshot.ratings)
+        snapshot, chosen = self.snapshot, SearchOptions(**options)
+        return snapshot.engine.search(query, chosen, snapshot.ratings_for(chosen))
 
     def like(
         self, example: PathLike, *, exclude_self: bool = False, **options: Unpack[SearchKeywords]
@@ -113,22 +113,23 @@ class Catalog:
         from discovery.search.examples import examples_in
 
         snapshot, chosen = self.snapshot, SearchOptions(**options)
+        ratings = snapshot.ratings_for(chosen)
         for found in examples_in(Path(example), snapshot.generation.manifest.limits):
-            yield snapshot.engine.like(found, chosen, snapshot.ratings, exclude_self=exclude_self)
+            yield snapshot.engine.like(found, chosen, ratings, exclude_self=exclude_self)
 
     def like_upload(self, name: str, content: bytes, **options: Unpack[SearchKeywords]) -> Answer:
         """Rank by a description held in memory. Nothing is stored, imported or read."""
         from discovery.search.examples import example_from
 
-        snapshot = self.snapshot
+        snapshot, chosen = self.snapshot, SearchOptions(**options)
         example = example_from(name, content, snapshot.generation.manifest.limits)
-        return snapshot.engine.like(example, SearchOptions(**options), snapshot.ratings)
+        return snapshot.engine.like(example, chosen, snapshot.ratings_for(chosen))
 
     def similar(self, service: str, **options: Unpack[SearchKeywords]) -> list[Hit]:
         """The other services that are most like an indexed one."""
-        snapshot = self.snapshot
+        snapshot, chosen = self.snapshot, SearchOptions(**options)
         row = find_service(snapshot.generation, service)
-        return snapshot.engine.similar(row, SearchOptions(**options), snapshot.ratings)
+        return snapshot.engine.similar(row, chosen, snapshot.ratings_for(chosen))
 
     def service(self, service: str) -> ServiceDetails:
         """A service by id, path or name."""

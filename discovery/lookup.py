@@ -18,7 +18,9 @@ def find_service(generation: Generation, reference: str) -> int:
     rules: tuple[Callable[[ServiceRecord], bool], ...] = (
         lambda service: path in (service.source, f"{service.root}/{service.source}"),
         lambda service: service.name == reference,
-        lambda service: f"{locations[service.root]}/{service.source}".endswith(f"/{path.lstrip('/')}"),
+        lambda service: f"{locations[service.root]}/{service.source}".endswith(
+            f"/{path.lstrip('/')}"
+        ),
         lambda service: service.name.casefold() == reference.casefold(),
     )
     for fits in rules:

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from discovery.qos.ledger import QosLedger
+from discovery.qos.prediction.estimates import Estimates, estimates_revision, read_estimates
+from discovery.qos.ratings import Ratings
+from discovery.search.options import SearchOptions
 from indexer.build.report import FileReport, file_reports
 from indexer.store import Generation
 
 if TYPE_CHECKING:
-    from discovery.qos.ratings import Ratings
     from discovery.search.engine import Engine
 
 
@@ -19,7 +21,7 @@ class Snapshot:
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
         self._ledger = QosLedger(generation.folder, lambda: generation.services)
-        self._rated: tuple[Hashable, Ratings] | None = None
+        self._estimates: tuple[Hashable, Estimates] | None = None
 
     @cached_property
     def engine(self) -> "Engine":
@@ -32,9 +34,17 @@ class Snapshot:
         return file_reports(self.generation.files())
 
     @property
-    def ratings(self) -> "Ratings":
-        """Joined again only when the stored QoS has changed."""
-        revision, rated = self._ledger.revision(), self._rated
-        if rated is None or rated[0] != revision:
-            rated = self._rated = (revision, self._ledger.ratings())
-        return rated[1]
+    def ratings(self) -> Ratings:
+        """From measurements alone."""
+        return self._ledger.ratings()
+
+    @property
+    def estimates(self) -> Estimates:
+        folder = self.generation.folder
+        revision, read = estimates_revision(folder), self._estimates
+        if read is None or read[0] != revision:
+            read = self._estimates = (revision, read_estimates(folder, self.generation.services))
+        return read[1]
+
+    def ratings_for(self, options: SearchOptions) -> Ratings:
+        return self.estimates.ratings(self.ratings) if options.filters.estimates else self.ratings

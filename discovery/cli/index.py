@@ -66,7 +66,9 @@ def index(
     With no SOURCES, refresh all that the index has. It remembers its embedding, model and limits.
     """
     if model and (vectors or embedding not in (None, "sentence")):
-        raise click.UsageError("--model goes with the sentence embedding; word vectors take --vectors.")
+        raise click.UsageError(
+            "--model goes with the sentence embedding; word vectors take --vectors."
+        )
     if vectors and embedding not in ("word2vec", "glove"):
         raise click.UsageError("--vectors needs --embedding word2vec or --embedding glove.")
     started = time.perf_counter()

@@ -58,7 +58,9 @@ class LazyGroup(click.Group):
             raise click.ClickException(printable(cause)) from error
 
 
-@click.group(cls=LazyGroup, table=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup, table=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="web-service-discovery")
 def main() -> None:
     """Find the right operation among WSDL and OpenAPI descriptions."""

@@ -19,7 +19,9 @@ _CLASS_COLOURS = {"platinum": "bright_cyan", "gold": "yellow", "silver": "white"
 def _listed(flag: str, name: str, metavar: str, text: str) -> Any:
     """An option whose values may be repeated or separated by commas."""
 
-    def split(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    def split(
+        _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+    ) -> list[str]:
         return [part.strip() for value in given for part in value.split(",") if part.strip()]
 
     return click.option(flag, name, multiple=True, metavar=metavar, callback=split, help=text)
@@ -97,7 +99,9 @@ def search(
             _print_answer(answer)
 
 
-def _answer_each(catalog: Catalog, path: Path, **options: Unpack[SearchKeywords]) -> Iterator[Answer]:
+def _answer_each(
+    catalog: Catalog, path: Path, **options: Unpack[SearchKeywords]
+) -> Iterator[Answer]:
     from discovery.search.query_files import read_queries
 
     options["operators"] = False
@@ -129,7 +133,9 @@ def _print_hit(rank: int, hit: Hit, terms: list[str]) -> None:
 
     title = marked(hit.service) + (f" · {marked(hit.operation)}" if hit.operation else "")
     rating = f"{hit.qos_class} (estimated)" if hit.qos_estimated else hit.qos_class
-    rating = click.style(rating, fg=_CLASS_COLOURS.get(hit.qos_class), dim=hit.qos_class == "unrated")
+    rating = click.style(
+        rating, fg=_CLASS_COLOURS.get(hit.qos_class), dim=hit.qos_class == "unrated"
+    )
     click.echo(f"{rank:>2}. {title}  {rating}  {hit.score:.2f}")
     if summary := (hit.operations and hit.operations[0].summary) or hit.summary:
         click.echo(f"    {marked(summary)}")

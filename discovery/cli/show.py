@@ -22,7 +22,9 @@ _STOPS = {"repeat": "repeats", "depth": "goes deeper", "budget": "has more field
 @click.option("--original", is_flag=True, help="Print the description as it was indexed.")
 @index_option
 @json_option
-def show(service: str, operation: str | None, original: bool, catalog: Catalog, as_json: bool) -> None:
+def show(
+    service: str, operation: str | None, original: bool, catalog: Catalog, as_json: bool
+) -> None:
     """Show a service, given its id, path or name."""
     if original:
         click.echo(catalog.original(service), nl=False)

@@ -17,7 +17,9 @@ def status(catalog: Catalog, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
-    say(f"{counted(found.services, 'service')}, {counted(found.operations, 'operation')}", bold=True)
+    say(
+        f"{counted(found.services, 'service')}, {counted(found.operations, 'operation')}", bold=True
+    )
     model = f" ({found.embedding.model})" if found.embedding.model else ""
     say(f"Index      {found.index} (format {found.format}, {found.size_bytes / 1e6:,.0f} MB)")
     say(f"Built      {found.built}")

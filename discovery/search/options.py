@@ -50,7 +50,7 @@ class SearchOptions:
     by: Literal["service", "operation"] = "service"
     limit: int = 10
     offset: int = 0
-    filters: Filters = Filters()  # noqa: RUF009
+    filters: Filters = Filters()
     qos_weight: float = 0.0
     """From 0, relevance alone, to 1, QoS first among the results that are relevant."""
     nearest_clusters: int = 0

@@ -12,24 +12,63 @@ from numpy.typing import NDArray
 
 from indexer.store.records import ServiceRecord, unpack
 from indexer.store.staging import Staged
+from indexer.text import token
 from indexer.text.profile import Profile, Zone
+
+# The terms that most services use get a vector, by which search finds words of like meaning.
+_EMBEDDED_TERMS = 8_000
 
 
 def assemble(staged: Staged) -> list[str]:
-    """Save services, units and postings. Return the texts to embed: units', then services'."""
-    rows = staged.records.execute("SELECT record, profile FROM services ORDER BY root, path, position")
+    """Save services, units and postings. Return the texts of units, services and common terms."""
+    rows = staged.records.execute(
+        "SELECT record, profile FROM services ORDER BY root, path, position"
+    )
     records, profiles = [], []
     for record, profile in rows:
         records.append(msgspec.msgpack.decode(record, type=ServiceRecord))
         profiles.append(unpack(profile, Profile))
 
     staged.save_value("services", records)
-    staged.save_array("first_units", np.cumsum([0, *(len(p.names) for p in profiles)]))
+    first_units = np.cumsum([0, *(len(profile.names) for profile in profiles)])
+    staged.save_array("first_units", first_units)
     staged.save_strings("unit_names", chain.from_iterable(p.names for p in profiles))
     staged.save_strings("unit_keys", chain.from_iterable(p.keys for p in profiles))
     staged.save_strings("unit_summaries", chain.from_iterable(p.summaries for p in profiles))
+    signatures = np.frombuffer(b"".join(profile.signatures for profile in profiles), np.uint32)
+    staged.save_array("unit_signatures", signatures.reshape(-1, 2))
+    _save_identifiers(staged, profiles, first_units)
     _save_words(staged, profiles)
-    return [*chain.from_iterable(p.sentences for p in profiles), *(p.sentence for p in profiles)]
+    return [
+        *chain.from_iterable(profile.sentences for profile in profiles),
+        *(profile.sentence for profile in profiles),
+        *_choose_embedded_terms(staged),
+    ]
+
+
+def _save_identifiers(
+    staged: Staged, profiles: list[Profile], first_units: NDArray[np.int64]
+) -> None:
+    """One sorted number each: 32 bits of key, 30 of unit, and 2 for what it names."""
+    packed = [np.empty(0, np.uint64)]
+    for profile, first in zip(profiles, first_units.tolist(), strict=False):
+        keys, units, kinds = np.frombuffer(profile.identifiers, np.uint32).reshape(-1, 3).T
+        packed.append(keys.astype(np.uint64) << 32 | (units + first) << 2 | kinds)
+    staged.save_array("identifiers", np.sort(np.concatenate(packed)))
+
+
+def _choose_embedded_terms(staged: Staged) -> list[str]:
+    """Each term is embedded as its most used word."""
+    words, word_terms = staged.strings("words"), staged.array("word_terms").tolist()
+    chosen: dict[int, str] = {}
+    for number in np.argsort(-staged.array("word_services"), kind="stable").tolist():
+        word = words[number]
+        if len(word) > 2 and word.isalpha():
+            chosen.setdefault(word_terms[number], token(word).lemma)
+        if len(chosen) == _EMBEDDED_TERMS:
+            break
+    staged.save_array("embedded_terms", np.array(sorted(chosen), np.int32))
+    return [chosen[term] for term in sorted(chosen)]
 
 
 def _save_words(staged: Staged, profiles: list[Profile]) -> None:

@@ -1,5 +1,6 @@
 """One build, from the sources that the user named to a staged generation."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -19,7 +20,7 @@ from indexer.embeddings import embedding_named
 from indexer.errors import DiscoveryError, IndexUnavailableError, NotFoundError
 from indexer.formats.contract import Plan
 from indexer.limits import Limits
-from indexer.sources import open_source
+from indexer.sources import location_of, open_source
 from indexer.sources.contract import Source, SourceUnavailableError
 from indexer.store.generation import EMBEDDING_PREFIX, Generation
 from indexer.store.manifest import EmbeddingChoice, Manifest, NewerIndexError, read_manifest
@@ -42,7 +43,10 @@ class BuildRequest:
 
 
 def build(
-    folder: Path, request: BuildRequest, derive: Callable[[Staged], None], progress: Progress = silent
+    folder: Path,
+    request: BuildRequest,
+    derive: Callable[[Staged], None],
+    progress: Progress = silent,
 ) -> BuildReport:
     """Bring the index up to date. `derive` adds to the staged generation before it is published."""
     with writer_lock(folder):
@@ -116,10 +120,12 @@ class _Build:
 
     def _forget(self) -> None:
         for given in self.request.forget:
-            name = self._name_of(given) or self._name_of(str(Path(given).resolve()))
+            name = given if given in self.sources else self._name_at(location_of(given))
             if name is None:
                 known = ", ".join(self.sources) or "none"
-                raise NotFoundError(f"The index has no source {given!r}. Its sources: {known}.")
+                raise NotFoundError(
+                    f"{location_of(given)} is not a source. The index has: {known}."
+                )
             self._replace(name, self.table.of(name), {})
             del self.sources[name]
             self.report.changed = True
@@ -133,11 +139,10 @@ class _Build:
         outdated: dict[str, dict[str, Plan]] = {}
         stale = {}
         for given in named:
-            name = self._name_of(given, by_name=not Path(given).exists())
+            location = given if os.path.lexists(given) else self.sources.get(given, given)
             try:
-                location = self.sources[name] if name else given
                 source = open_source(location, self.limits, exclude=[self.staged.folder])
-                name = self._name_of(source.location) or self._unused_name(source.name)
+                name = self._name_at(source.location) or self._unused_name(source.name)
                 if name not in current:
                     known[name] = self.table.of(name)
                     current[name], outdated[name], stale[name] = self._plan(source, known[name])
@@ -191,10 +196,8 @@ class _Build:
         for name, content in files.items():
             self.staged.save_file(EMBEDDING_PREFIX + name, content)
 
-    def _name_of(self, given: str, *, by_name: bool = True) -> str | None:
-        if by_name and given in self.sources:
-            return given
-        return next((name for name, location in self.sources.items() if location == given), None)
+    def _name_at(self, location: str) -> str | None:
+        return next((name for name, held in self.sources.items() if held == location), None)
 
     def _unused_name(self, name: str) -> str:
         candidates = (name if number == 1 else f"{name}-{number}" for number in count(1))

@@ -52,7 +52,9 @@ class FileTable:
 
     def drop_unused_contents(self) -> None:
         """Keep descriptions and what they use; a stray settings file may hold secrets."""
-        records = (_decode(record) for (record,) in self._records.execute("SELECT record FROM files"))
+        records = (
+            _decode(record) for (record,) in self._records.execute("SELECT record FROM files")
+        )
         used = {record.digest for record in records if record.state != "skipped"}
         held = self._records.execute("SELECT digest FROM contents").fetchall()
         unused = [row for row in held if row[0] not in used]

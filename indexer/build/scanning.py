@@ -69,7 +69,7 @@ class Scanner:
             before = known.get(entry.path, FileRecord())
             if entry.refusal:
                 scan.files[entry.path] = FileRecord(
-                    listed=entry.listed, state=entry.refusal, problems=entry.problems
+                    entry.stamp, listed=entry.listed, state=entry.refusal, problems=entry.problems
                 )
             elif entry.content is None:
                 scan.files[entry.path] = replace(before, listed=entry.listed)

@@ -84,7 +84,9 @@ def parse_bundles(limits: Limits, bundles: list[tuple[str, Bundle]]) -> list[Par
     return files
 
 
-def embed_texts(encoder: PortableEncoder, batch: list[tuple[int, str]]) -> tuple[list[int], Vectors]:
+def embed_texts(
+    encoder: PortableEncoder, batch: list[tuple[int, str]]
+) -> tuple[list[int], Vectors]:
     return [key for key, _ in batch], encoder.encode([text for _, text in batch])
 
 

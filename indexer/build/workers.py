@@ -26,7 +26,9 @@ _shared_in_worker: Any = None
 class Workers(Protocol):
     """Runs `task(shared, batch)` for each batch, and yields results as they finish."""
 
-    def run(self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]) -> Iterator[Result]:
+    def run(
+        self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]
+    ) -> Iterator[Result]:
         """`shared` travels to each worker once; batches are drawn only as they are needed."""
 
 
@@ -36,7 +38,9 @@ class LocalWorkers:
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs
 
-    def run(self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]) -> Iterator[Result]:
+    def run(
+        self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]
+    ) -> Iterator[Result]:
         batches = iter(batches)
         first = list(islice(batches, _BATCHES_WORTH_A_POOL))
         if self._jobs == 1 or len(first) < _BATCHES_WORTH_A_POOL:
@@ -69,7 +73,9 @@ class DaskWorkers:
     def __init__(self, client: Any) -> None:
         self._client = client
 
-    def run(self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]) -> Iterator[Result]:
+    def run(
+        self, task: Task[Item, Result], shared: Any, batches: Iterable[Item]
+    ) -> Iterator[Result]:
         import distributed
 
         # A task, not scattered data: the scheduler can then replace it when a worker dies.
@@ -121,7 +127,9 @@ def open_workers(*, jobs: int | None = None, scheduler: str | None = None) -> It
         yield DaskWorkers(client)
 
 
-def in_batches(items: Iterable[Item], size: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
+def in_batches(
+    items: Iterable[Item], size: Callable[[Item], int], most: int
+) -> Iterator[list[Item]]:
     """Close each batch once its items' sizes add up to `most`."""
     batch: list[Item] = []
     filled = 0
@@ -135,7 +143,9 @@ def in_batches(items: Iterable[Item], size: Callable[[Item], int], most: int) ->
         yield batch
 
 
-def _results(submitted: Iterator[Any], workers: int, finished: Callable[[Any], Any]) -> Iterator[Any]:
+def _results(
+    submitted: Iterator[Any], workers: int, finished: Callable[[Any], Any]
+) -> Iterator[Any]:
     running = set(islice(submitted, workers * _QUEUED_PER_WORKER))
     while running:
         for future in finished(running):

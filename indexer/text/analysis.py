@@ -49,6 +49,7 @@ def token(surface: str) -> Token:
     return Token(surface, lemma, Stemmer.Stemmer("english", 0).stemWord(lemma))
 
 
+@lru_cache(maxsize=1 << 17)
 def is_english(surface: str) -> bool:
     """Whether the lemmatizer's dictionary holds the word."""
     import simplemma

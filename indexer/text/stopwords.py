@@ -12,11 +12,13 @@ FUNCTION_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# What toolkits add to names, and the words that every description uses of itself.
-BOILERPLATE = frozenset(
+# What toolkits add to names, and what every description calls itself.
+TOOLKIT_WORDS = frozenset(
     """
-    api apis arg args asmx binding http https impl param parameter parameters params request
-    requests response responses result results return returns service services soap svc svcs tempuri
-    webservice webservices ws wsdl xsd
+    api apis arg args asmx http https impl param params returns service services soap svc svcs
+    tempuri webservice webservices ws wsdl xsd
     """.split()  # noqa: SIM905
 )
+
+# Too common to match on, but part of phrases such as "pull request", so sentences keep them.
+BOILERPLATE = TOOLKIT_WORDS | {"parameter", "parameters", "request", "response", "responses"}

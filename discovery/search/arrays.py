@@ -1,0 +1,36 @@
+"""Array steps that ranking repeats."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[Any]
+Scores = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+def spans(starts: Rows, ends: Rows) -> Rows:
+    """The numbers in each range from start to end, one range after another."""
+    lengths = ends - starts
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def largest(scores: Scores, count: int) -> Rows:
+    """The positions of the `count` highest scores, in no order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.argpartition(scores, -count)[-count:]
+
+
+def run_starts(values: Rows) -> Rows:
+    """Where each run of equal values begins."""
+    begins = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=begins[1:])
+    return begins.nonzero()[0]
+
+
+def union(*parts: Rows) -> Rows:
+    """Sorted and distinct. For a few hundred numbers, several times faster than `np.unique`."""
+    merged = np.sort(np.concatenate(parts))
+    return merged[run_starts(merged)]

@@ -1,0 +1,112 @@
+"""Matching a query word by word against the zones of each candidate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from discovery.search.arrays import Rows, Scores
+from discovery.search.intent import Intent
+from discovery.search.words import WordIndex
+from indexer.text.profile import Zone
+
+INPUT_ZONES = (Zone.INPUT, Zone.INNER_INPUT)
+OUTPUT_ZONES = (Zone.OUTPUT, Zone.INNER_OUTPUT)
+
+
+def _by_zone(weights: dict[Zone, float]) -> Scores:
+    return np.array([weights.get(zone, 0) for zone in Zone], np.float32)
+
+
+# How fully a word counts as covered, by where it stands.
+ANYWHERE = _by_zone(
+    {
+        Zone.NAME: 1.0,
+        Zone.DOCUMENTATION: 0.8,
+        Zone.INPUT: 0.8,
+        Zone.INNER_INPUT: 0.6,
+        Zone.OUTPUT: 0.8,
+        Zone.INNER_OUTPUT: 0.6,
+        Zone.SERVICE_NAME: 0.9,
+        Zone.SERVICE_DOCUMENTATION: 0.6,
+        Zone.DETAIL: 0.5,
+        Zone.REMOTE: 0.35,
+    }
+)
+_AS_INPUT = _by_zone({Zone.INPUT: 1.0, Zone.INNER_INPUT: 0.8})
+_AS_OUTPUT = _by_zone({Zone.OUTPUT: 1.0, Zone.INNER_OUTPUT: 0.8, Zone.NAME: 0.8})
+_REVERSAL_PENALTY = 0.5
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Each occurrence, in a candidate, of a term that is like some word of the intent."""
+
+    intent: Intent
+    candidates: int
+    positions: Rows
+    """The candidate, in ascending order."""
+    zones: Rows
+    terms: Rows
+    words: Rows
+    likeness: Scores
+
+    def share(self) -> Scores:
+        return self._share(self._best(ANYWHERE), range(len(self.intent.words)))
+
+    def direction(self) -> Scores:
+        """Both sides must fit, as a geometric mean: an input alone answers nothing."""
+        inputs, outputs = self._best(_AS_INPUT), self._best(_AS_OUTPUT)
+        given, wanted = self.intent.given, self.intent.wanted
+        if not (given and wanted):
+            return self._share(inputs, given) if given else self._share(outputs, wanted)
+        forward = np.sqrt(self._share(inputs, given) * self._share(outputs, wanted))
+        backward = np.sqrt(self._share(inputs, wanted) * self._share(outputs, given))
+        return forward - _REVERSAL_PENALTY * backward
+
+    def _best(self, zone_weights: Scores) -> Scores:
+        """For each candidate and word, its best match."""
+        width = len(self.intent.words)
+        best = np.zeros(self.candidates * width, np.float32)
+        cells = self.positions * width + self.words
+        np.maximum.at(best, cells, self.likeness * zone_weights[self.zones])
+        return best.reshape(self.candidates, width)
+
+    def _share(self, best: Scores, words: Sequence[int]) -> Scores:
+        weights = np.zeros(len(self.intent.words), np.float32)
+        weights[list(words)] = [self.intent.words[at].weight for at in words]
+        return np.vecdot(best, weights / max(weights.sum(), 1e-9))
+
+
+def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
+    matches = np.concatenate([np.empty(0, np.int64), *(word.matches for word in intent.words)])
+    wanted = np.zeros(len(index.rarity), bool)
+    wanted[matches] = True
+    positions, zones, terms = index.occurrences(units, wanted, Zone.REMOTE)
+
+    distinct = wanted.nonzero()[0]
+    table = np.zeros((len(distinct), len(intent.words)), np.float32)
+    for column, word in enumerate(intent.words):
+        table[distinct.searchsorted(word.matches), column] = word.likeness
+    likeness = table.take(distinct.searchsorted(terms), axis=0)
+    found, words = likeness.nonzero()
+    return Coverage(
+        intent,
+        len(units),
+        positions[found],
+        zones[found],
+        terms[found],
+        words,
+        likeness[found, words],
+    )
+
+
+def name_share(index: WordIndex, intents: Sequence[Intent], units: Rows) -> Scores:
+    """The share of each unit's name, by rarity, that any of the intents mentions."""
+    likeness = np.zeros(len(index.rarity), np.float32)
+    for word in (word for intent in intents for word in intent.words):
+        np.maximum.at(likeness, word.matches, word.likeness)
+    positions, _, terms = index.occurrences(units, np.ones(len(likeness), bool), Zone.NAME)
+    rarity = index.rarity[terms]
+    mentioned = np.bincount(positions, rarity * likeness[terms], len(units))
+    return (mentioned / np.maximum(np.bincount(positions, rarity, len(units)), 1e-9)).astype("f")

@@ -1,0 +1,82 @@
+"""Saying why a result matched."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from discovery.search.coverage import ANYWHERE, INPUT_ZONES, OUTPUT_ZONES, Coverage
+from discovery.search.ranking import Ranked, Request
+from indexer.store import Generation
+from indexer.text.profile import Named, Zone
+
+_PLACES = {
+    Zone.NAME: "operation name",
+    Zone.DOCUMENTATION: "documentation",
+    Zone.INPUT: "input",
+    Zone.INNER_INPUT: "input",
+    Zone.OUTPUT: "output",
+    Zone.INNER_OUTPUT: "output",
+    Zone.SERVICE_NAME: "service name",
+    Zone.SERVICE_DOCUMENTATION: "service description",
+    Zone.DETAIL: "details",
+    Zone.REMOTE: "details",
+}
+_ZONE_WEIGHTS = ANYWHERE.tolist()
+_WORDS_SHOWN = 6
+_LIKENESS_SHOWN = 0.3
+_CLOSE_IN_MEANING = 0.5
+
+
+class Explainer:
+    """Explains results from one generation."""
+
+    def __init__(self, generation: Generation) -> None:
+        self._generation = generation
+        self._spelling = lru_cache(maxsize=1 << 12)(self._commonest_word)
+
+    def why(self, request: Request, ranked: Ranked, position: int) -> list[str]:
+        reasons = []
+        if request.names and len(request.names.units):
+            kinds = request.names.kinds[request.names.units == ranked.units[position]].tolist()
+            if kinds and (request.names.is_identifier or Named.OPERATION in kinds):
+                reasons.append(f"exact {Named(min(kinds)).name.lower()} name")
+        reasons += self._word_reasons(ranked.coverage[ranked.tasks[position]], position)
+        if self._generation.encoder and ranked.meaning[position] >= _CLOSE_IN_MEANING:
+            reasons.append("close in meaning")
+        return reasons or ["among the nearest in meaning"]
+
+    def _word_reasons(self, coverage: Coverage, position: int) -> list[str]:
+        intent = coverage.intent
+        first, last = coverage.positions.searchsorted((position, position + 1)).tolist()
+        columns = (coverage.words, coverage.zones, coverage.terms, coverage.likeness)
+        best: dict[int, tuple[float, int, int]] = {}
+        for word, zone, term, likeness in zip(
+            *(c[first:last].tolist() for c in columns), strict=True
+        ):
+            if likeness >= _LIKENESS_SHOWN:
+                as_asked = (zone in INPUT_ZONES and word in intent.given) or (
+                    zone in OUTPUT_ZONES and word in intent.wanted
+                )
+                strength = likeness * (1.5 if as_asked else _ZONE_WEIGHTS[zone])
+                if word not in best or strength > best[word][0]:
+                    best[word] = (strength, zone, term)
+
+        places: dict[str, list[str]] = {}
+        for word in sorted(sorted(best, key=lambda at: -intent.words[at].weight)[:_WORDS_SHOWN]):
+            _, zone, term = best[word]
+            typed = intent.words[word]
+            text = (
+                typed.surface
+                if term == typed.term
+                else f"{self._spelling(term)} (for {typed.surface})"
+            )
+            places.setdefault(_PLACES[zone], []).append(text)  # type: ignore[index]
+        return [f"{place}: {', '.join(words)}" for place, words in places.items()]
+
+    def _commonest_word(self, term: int) -> str:
+        words = np.flatnonzero(self._vocabulary[0] == term)
+        return self._generation.strings("words")[int(words[self._vocabulary[1][words].argmax()])]
+
+    @cached_property
+    def _vocabulary(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._generation.array("word_terms"), self._generation.array("word_services")

@@ -1,0 +1,92 @@
+"""Turning ordered candidates into the results that callers see."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from discovery.clustering.stored import service_clusters
+from discovery.qos.classes import CLASSES
+from discovery.qos.ratings import Ratings
+from discovery.search.arrays import Rows
+from discovery.search.explanation import Explainer
+from discovery.search.ordering import Ordered
+from discovery.search.ranking import Ranked, Request
+from discovery.search.results import Hit, OperationHit
+from indexer.store import Generation
+from indexer.store.records import operation_id
+
+_OPERATIONS_SHOWN = 3
+# A further operation is shown only if it scores this share of the service's best.
+_WORTH_SHOWING = 0.8
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished search."""
+
+    request: Request | None
+    """None when services are merely listed."""
+    ranked: Ranked
+    ordered: Ordered
+    ratings: Ratings
+    by_service: bool
+
+
+class HitBuilder:
+    """Builds results for one generation."""
+
+    def __init__(self, generation: Generation) -> None:
+        self._services = generation.services
+        self._first_units = generation.array("first_units")
+        self._names = generation.strings("unit_names")
+        self._keys = generation.strings("unit_keys")
+        self._summaries = generation.strings("unit_summaries")
+        self._families = generation.array("families")
+        self._clusters = service_clusters(generation)
+        self._explainer = Explainer(generation)
+
+    def hit(self, outcome: Outcome, rank: int, *, brief: bool = False) -> Hit:
+        """A brief hit, for a folded copy, leaves out further operations and the reasons."""
+        ordered, ranked, request = outcome.ordered, outcome.ranked, outcome.request
+        row, position = int(ordered.services[rank]), int(ordered.positions[rank])
+        record = self._services[row]
+        positions = self._best_of(ranked, row) if outcome.by_service and not brief else [position]
+        operations = [
+            self._operation(record.id, ranked, at) for at in positions if record.operations
+        ]
+        estimated = getattr(outcome.ratings, "estimated", None)
+        return Hit(
+            id=record.id if outcome.by_service or not operations else operations[0].id,
+            root=record.root,
+            source=record.source,
+            service=record.name,
+            operation=operations[0].name if operations else None,
+            score=round(float(ordered.scores[rank]), 5),
+            qos_class=CLASSES[outcome.ratings.classes[row]],
+            service_id=record.id,
+            summary=record.summary,
+            format=record.format,
+            protocols=record.protocols,
+            operation_count=record.operations,
+            operations=operations,
+            why=self._explainer.why(request, ranked, position) if request and not brief else [],
+            weak=not ordered.good[rank],
+            qos_estimated=estimated is not None and bool(estimated[row]),
+            cluster=int(self._clusters[row]),
+            family=self._services[self._families[row]].id,
+        )
+
+    def _best_of(self, ranked: Ranked, row: int) -> list[int]:
+        first, last = ranked.units.searchsorted(self._first_units[row : row + 2]).tolist()
+        if last - first == 1:
+            return [first]
+        scores = ranked.scores[first:last]
+        best: Rows = np.argsort(-scores, kind="stable")[:_OPERATIONS_SHOWN]
+        top, *others = best.tolist()
+        floor = _WORTH_SHOWING * scores[top]
+        return [first + top, *(first + at for at in others if scores[at] >= floor)]
+
+    def _operation(self, service: str, ranked: Ranked, position: int) -> OperationHit:
+        unit = int(ranked.units[position])
+        identity, score = operation_id(service, self._keys[unit]), float(ranked.scores[position])
+        return OperationHit(identity, self._names[unit], self._summaries[unit], round(score, 5))

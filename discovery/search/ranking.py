@@ -1,0 +1,184 @@
+"""Scoring units against intents. A unit's score depends on the query and on nothing else found.
+
+The nearest vectors and the best BM25 scores nominate candidates, and each candidate is then
+scored exactly on every signal.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from discovery.search.arrays import Mask, Rows, Scores, largest, union
+from discovery.search.coverage import Coverage, match_words, name_share
+from discovery.search.intent import Intent
+from discovery.search.vectors import VectorTable
+from discovery.search.words import WordIndex
+from indexer.store import Generation
+from indexer.text.profile import Named
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The weight of each signal, and the steps that read a query. One serves every catalogue."""
+
+    meaning: float = 1.0
+    """Cosine between the query and the operation's sentence."""
+    service: float = 0.15
+    """Cosine between the query and the sentence of the operation's service."""
+    bm25: float = 0.08
+    coverage: float = 0.4
+    """The share of the query's words, by rarity, that the operation has."""
+    direction: float = 0.3
+    """Given words among the inputs and wanted words among the outputs, less the reverse."""
+    name_coverage: float = 0.2
+    """In a request of several tasks, the share of the operation's name that it mentions."""
+    related_words: bool = True
+    exact_names: bool = True
+    spelling: bool = True
+    tasks: bool = True
+    gist: bool = True
+
+    @property
+    def total(self) -> float:
+        return self.meaning + self.service + self.bm25 + self.coverage
+
+
+_PLAIN = {"service": 0, "coverage": 0, "direction": 0, "name_coverage": 0} | dict.fromkeys(
+    ("related_words", "exact_names", "spelling", "tasks", "gist"), False
+)
+RECIPES = {
+    "default": Recipe(),
+    "words": Recipe(meaning=0, bm25=1, **_PLAIN),  # type: ignore[arg-type]
+    "embedding": Recipe(meaning=1, bm25=0, **_PLAIN),  # type: ignore[arg-type]
+}
+
+# Added for an exact name. Typed as an identifier, it outranks all else; as words, it breaks ties.
+_IDENTIFIER_BONUS = {Named.OPERATION: 2.0, Named.SERVICE: 2.0, Named.FIELD: 1.0}
+_WORDS_BONUS = {Named.OPERATION: 0.03, Named.SERVICE: 0.0, Named.FIELD: 0.0}
+# How far each task's best match is raised towards the best of all, so that none goes unanswered.
+_LEVELLING = 0.8
+_WORD_CANDIDATES = 0.5
+
+
+class ExactNames(NamedTuple):
+    units: Rows
+    kinds: Rows
+    is_identifier: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything that ranking needs of a query or an example."""
+
+    intents: Sequence[Intent]
+    recipe: Recipe
+    names: ExactNames | None = None
+    favoured: Rows | None = None
+    """Units that come first whatever they score: an example's own match."""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """Candidates in order of unit, with the evidence for their scores."""
+
+    units: Rows
+    scores: Scores
+    meaning: Scores
+    tasks: Rows
+    """The intent that each unit answers best."""
+    coverage: list[Coverage]
+    complete: bool
+    """Whether a deeper search would find nothing more."""
+
+
+class Ranker:
+    """Scores the units of one generation."""
+
+    def __init__(self, generation: Generation) -> None:
+        self.words = WordIndex(generation)
+        self.first_units = generation.array("first_units")
+        self.owners = np.repeat(np.arange(len(self.first_units) - 1), np.diff(self.first_units))
+        dense = generation.has("vectors")
+        self.units = VectorTable(generation, "units") if dense else None
+        self.services = VectorTable(generation, "services") if dense else None
+
+    def rank(self, request: Request, depth: int, allowed: Mask | None, *, exact: bool) -> Ranked:
+        bm25 = [self.words.bm25(intent.terms) for intent in request.intents]
+        units, complete = self._candidates(request, bm25, depth, allowed, exact)
+        recipe = request.recipe
+        coverage = [match_words(self.words, intent, units) for intent in request.intents]
+        meaning = np.array([self._meaning(intent, units) for intent in request.intents])
+        scores = recipe.meaning * meaning
+        for row, intent, words, covered in zip(
+            scores, request.intents, bm25, coverage, strict=True
+        ):
+            row += recipe.bm25 * words[units] + recipe.coverage * covered.share()
+            row += recipe.service * self._service_meaning(intent, units)
+            if intent.given or intent.wanted:
+                row += recipe.direction * covered.direction()
+        scores /= recipe.total
+
+        tasks = np.zeros(len(units), np.int64)
+        if len(scores) > 1 and len(units):
+            best = scores.max(axis=1, keepdims=True)
+            scores += _LEVELLING * (best.max() - best)
+            tasks = scores.argmax(axis=0)
+            mentioned = name_share(self.words, request.intents, units)
+            scores += recipe.name_coverage / recipe.total * (mentioned - 1)
+        total = scores.max(axis=0) + self._bonus(request, units)
+        return Ranked(units, total, meaning.max(axis=0), tasks, coverage, complete)
+
+    def _candidates(
+        self, request: Request, bm25: list[Scores], depth: int, allowed: Mask | None, exact: bool
+    ) -> tuple[Rows, bool]:
+        found, complete = [np.empty(0, np.int64)], True
+        if len(request.intents) > 1:
+            depth = max(depth // 2, 1)
+        vectors = [intent.vector for intent in request.intents if intent.vector is not None]
+        if self.units and vectors and request.recipe.meaning:
+            nearest = self.units.nearest(np.array(vectors), depth, allowed, exact=exact)
+            found.append(nearest[nearest >= 0])
+            complete = bool((nearest >= 0).sum(axis=1).max() < depth)
+        wanted = max(int(depth * (_WORD_CANDIDATES if len(found) > 1 else 1)), 1)
+        for scores in bm25 if request.recipe.bm25 or len(found) == 1 else ():
+            holders = (scores > 0 if allowed is None else (scores > 0) & allowed).nonzero()[0]
+            found.append(holders[largest(scores[holders], wanted)])
+            complete &= len(holders) <= wanted
+        if request.names:
+            named = request.names.units[_bonuses(request.names) > 0]
+            if allowed is not None:
+                named = named[allowed[named]]
+            found.append(named[largest(bm25[0][named], depth)])
+        if request.favoured is not None:
+            favoured = request.favoured
+            found.append(favoured if allowed is None else favoured[allowed[favoured]])
+        return union(*found), complete
+
+    def _meaning(self, intent: Intent, units: Rows) -> Scores:
+        if self.units is None:
+            return self.words.tfidf_cosines(intent.terms)[units]
+        if intent.vector is None:
+            return np.zeros(len(units), np.float32)
+        return self.units.cosines(intent.vector, units)
+
+    def _service_meaning(self, intent: Intent, units: Rows) -> Scores:
+        if self.services is None or intent.service_vector is None:
+            return np.zeros(len(units), np.float32)
+        return self.services.cosines(intent.service_vector, self.owners[units])
+
+    def _bonus(self, request: Request, units: Rows) -> Scores:
+        bonus = np.zeros(len(units), np.float32)
+        if request.names and len(request.names.units) and len(units):
+            at = units.searchsorted(request.names.units).clip(max=len(units) - 1)
+            present = units[at] == request.names.units
+            np.maximum.at(bonus, at[present], _bonuses(request.names)[present])
+        if request.favoured is not None:
+            bonus[np.isin(units, request.favoured)] = 1
+        return bonus
+
+
+def _bonuses(names: ExactNames) -> Scores:
+    table = _IDENTIFIER_BONUS if names.is_identifier else _WORDS_BONUS
+    return np.array([table[kind] for kind in Named], np.float32)[names.kinds]

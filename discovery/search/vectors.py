@@ -1,0 +1,81 @@
+"""Nearest vectors: a quantized scan picks candidates, and the exact vectors then score them."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from discovery.search.arrays import Mask, Rows, Scores, largest
+from indexer.embeddings import Vectors
+from indexer.store import Generation
+from indexer.store.staging import Staged
+
+# Up to here, comparing with every vector is about as fast as the scan.
+_EXACT_ROWS = 2_000
+_TRAINING_ROWS = 2_048
+_DIMENSIONS_PER_CODE = 4
+
+
+def vector_rows(generation: Generation, name: str) -> Vectors:
+    """The part of the stored vectors that belongs to `units`, `services` or `terms`."""
+    first_units = generation.array("first_units")
+    units, services = int(first_units[-1]), len(first_units) - 1
+    parts = {
+        "units": slice(units),
+        "services": slice(units, units + services),
+        "terms": slice(units + services, None),
+    }
+    return generation.array("vectors")[parts[name]]
+
+
+def save_quantized(staged: Staged, name: str) -> None:
+    """Product quantization with 4-bit codes, trained anew so that it equals a fresh build's."""
+    vectors = vector_rows(staged, name)
+    if len(vectors) <= _EXACT_ROWS:
+        return
+    import faiss
+
+    dimensions = vectors.shape[1]
+    width = next(w for w in range(_DIMENSIONS_PER_CODE, 0, -1) if dimensions % w == 0)
+    index = faiss.IndexPQFastScan(dimensions, dimensions // width, 4, faiss.METRIC_INNER_PRODUCT)
+    index.pq.cp.niter = 8
+    index.train(np.ascontiguousarray(vectors[:: max(1, len(vectors) // _TRAINING_ROWS)]))
+    index.add(vectors)
+    staged.save_array(f"quantized_{name}", faiss.serialize_index(index))
+
+
+class VectorTable:
+    """One part of the stored vectors."""
+
+    def __init__(self, generation: Generation, name: str) -> None:
+        self.vectors = vector_rows(generation, name)
+        self._generation, self._name = generation, f"quantized_{name}"
+
+    def nearest(self, queries: Vectors, count: int, allowed: Mask | None, *, exact: bool) -> Rows:
+        """For each query, up to `count` likely rows; -1 fills where there are fewer."""
+        rows = None if allowed is None else allowed.nonzero()[0]
+        total = len(self.vectors) if rows is None else len(rows)
+        if total <= count:
+            return np.tile(np.arange(total) if rows is None else rows, (len(queries), 1))
+        if exact or total <= _EXACT_ROWS:
+            scores = queries @ (self.vectors if rows is None else self.vectors[rows]).T
+            best = np.array([largest(row, count) for row in scores])
+            return best if rows is None else rows[best]
+        faiss, index = self._quantized
+        # OpenMP keeps this per thread, and waking a second core costs more than it saves.
+        faiss.omp_set_num_threads(1)
+        if allowed is None:
+            return index.search(queries, count)[1]
+        bitmap = np.packbits(allowed, bitorder="little")
+        selector = faiss.IDSelectorBitmap(bitmap)
+        return index.search(queries, count, params=faiss.SearchParameters(sel=selector))[1]
+
+    def cosines(self, query: Vectors, rows: Rows) -> Scores:
+        # Unlike a matrix product, this rounds each row alike wherever it stands, so copies tie.
+        return np.vecdot(self.vectors.take(rows, axis=0), query)
+
+    @cached_property
+    def _quantized(self) -> tuple[Any, Any]:
+        import faiss
+
+        return faiss, faiss.deserialize_index(self._generation.array(self._name))
