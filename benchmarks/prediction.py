@@ -52,14 +52,19 @@ def main(data: Path) -> None:
     print_row("p of the best", (f"{trial.p_value(trial.best()):.3f}" for trial in trials))
     print_row("Estimated", ("yes" if t.beats_baseline(t.best()) else "no" for t in trials))
     print_row("Within the 80% interval", (f"{coverage(trial):.0%}" for trial in trials))
+    print_row(
+        "Best, against the median of all folds",
+        (f"{trial.ratio_to_any_constant(trial.best()):.2f}" for trial in trials),
+    )
     controls = {
-        "Best, if folds split providers": measured._replace(providers=np.arange(count)),
-        "Best, on shuffled measurements": measured._replace(
+        "The same, if folds split providers": measured._replace(providers=np.arange(count)),
+        "The same, on shuffled measurements": measured._replace(
             targets=np.random.default_rng(0).permutation(measured.targets)
         ),
     }
     for title, control in controls.items():
-        print_row(title, (f"{t.ratio(t.best()):.2f}" for t in cross_validate(control, columns)))
+        rerun = cross_validate(control, columns)
+        print_row(title, (f"{t.ratio_to_any_constant(t.best()):.2f}" for t in rerun))
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ from discovery.qos.prediction.validation import (
     Trial,
     paired_p,
 )
-from discovery.quality.metrics import METRICS
+from discovery.quality.metrics import CKJM, METRICS
 
 PAPER_LEARNERS = [learner for learner in LEARNERS if learner.kernel]
 _METRIC_NAMES = [metric.name for metric in METRICS]
@@ -52,14 +52,14 @@ def prediction_report(data: Dataset, trials: Sequence[Trial]) -> Report:
     figures = [
         Figure("Measured services", len(data.providers)),
         Figure("Providers", len(set(data.providers))),
-        Figure("Attributes predicted", f"{wins} of {len(measured)}", note="better than the median"),
+        Figure("Predictable", f"{wins} of {len(measured)}", note="attributes"),
     ]
     results: list[Block] = [
         Figures(figures),
         _summary(
-            "Measured attributes",
+            "Measured attributes: error as a share of the median's",
             measured,
-            "Each figure is an MAE as a share of the median's. A learner wins at a share "
+            "The baseline always guesses the median. A learner wins at an MAE ratio "
             f"of at most {LARGEST_RATIO}, with p < {LARGEST_P} in a paired t-test over the folds. "
             "The best learner is picked on these same folds, which flatters it slightly.",
         ),
@@ -242,14 +242,20 @@ def _reducts(data: Dataset, trials: Sequence[Trial]) -> Details:
 def _correlations(data: Dataset) -> Details:
     with np.errstate(invalid="ignore", divide="ignore"):
         matrix = np.asarray(np.corrcoef(data.metrics.T))
-    picture = HeatMap(
-        "Pearson's r between the 37 metrics",
-        _METRIC_NAMES,
-        _METRIC_NAMES,
-        [[HeatCell(value) for value in row] for row in matrix.tolist()],
-        ".1f",
-        scale=(-1, 1),
-        corner="Metric",
-        note="A metric that is the same for every service has no correlation.",
-    )
-    return Details("Correlation between the metrics", [picture])
+    # In two halves, so that each fits the page.
+    first_of_classes = [metric.suite for metric in METRICS].index(CKJM)
+    halves = {"interface": slice(first_of_classes), "class": slice(first_of_classes, None)}
+    pictures = [
+        HeatMap(
+            f"Pearson's r between the 37 metrics and the {name} metrics",
+            _METRIC_NAMES,
+            _METRIC_NAMES[half],
+            [[HeatCell(value) for value in row[half]] for row in matrix.tolist()],
+            "z.1f",
+            scale=(-1, 1),
+            corner="Metric",
+            note="A metric that is the same for every service has no correlation.",
+        )
+        for name, half in halves.items()
+    ]
+    return Details("Correlation between the metrics", pictures)

@@ -20,6 +20,7 @@ from discovery.quality.wording import (
 from indexer.model import Field, Operation
 
 MANY, SEVERAL, MOSTLY = 20, 5, 0.7
+MANY_IN_REST = 100  # Each resource brings several operations.
 _VERY_LOW_COHESION = 0.08
 _FEW_PARAMETERS = 3
 _PATH_FILLER = re.compile(r"\{[^{}]*\}|/v\d[^/]*", re.IGNORECASE)
@@ -29,7 +30,7 @@ _FEWEST_SUBJECTS, _OPERATIONS_PER_SUBJECT = 4, 3
 def god_object(survey: Survey) -> Evidence | None:
     """Setters are left out: a long row of them configures one thing."""
     operations = [op for op in survey.operations if accessor_verb(op.name) != "set"]
-    if len(operations) < MANY:
+    if len(operations) < (MANY_IN_REST if survey.is_rest else MANY):
         return None
     topics = [topic_of(_subject_text(operation)) for operation in operations]
     if (score := cohesion(topics)) >= _VERY_LOW_COHESION:

@@ -33,8 +33,6 @@ class Relative(ServiceLink, frozen=True):
 
 def family_heads(generation: Generation) -> list[int]:
     """For each service, the row of the first of its copies and versions."""
-    if not generation.has("families"):
-        return list(range(len(generation.services)))
     return generation.array("families").tolist()
 
 

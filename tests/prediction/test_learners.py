@@ -10,7 +10,7 @@ from discovery.qos.prediction.folds import grouped_folds
 from discovery.qos.prediction.learners import BASELINE, LEARNERS
 from discovery.qos.prediction.predictor import with_intervals
 from discovery.qos.prediction.selection import reduct, rotated_components, varimax
-from discovery.qos.prediction.validation import cross_validate, errors_of, predictions
+from discovery.qos.prediction.validation import Trial, cross_validate, errors_of, predictions
 from discovery.quality.providers import provider_groups, provider_of
 from indexer.store import ServiceRecord
 
@@ -113,6 +113,15 @@ def test_near_copies_cannot_leak_between_folds(random):
 
     assert wins(np.arange(120))
     assert not wins(providers)
+
+
+def test_a_constant_does_not_win_by_the_medians_bad_luck():
+    actual, folds = np.tile([80.0, 100.0], 50), np.arange(100) % 10
+    unlucky, learner = 180 - actual, BY_NAME["linear/AM"]
+    guesses = {BASELINE: unlucky, learner: 90 + folds / 10}
+    trial = Trial(TARGETS[PERCENTAGE], actual, folds, guesses)
+    assert trial.ratio(learner) < 0.6
+    assert not trial.beats_baseline(learner)
 
 
 def test_no_learner_is_swayed_by_other_unseen_rows(random):

@@ -95,9 +95,9 @@ def _trees(split: Split, *, columns: slice) -> Floats:
     known, unseen = (
         np.log1p(rows[:, columns]).astype(np.float32) for rows in (split.features, split.unseen)
     )
-    tree = ExtraTreeRegressor(max_features=0.5, random_state=np.random.RandomState(0))
     medians = []
     for target in split.targets.T:
+        tree = ExtraTreeRegressor(max_features=0.5, random_state=np.random.RandomState(0))
         votes = [
             tree.fit(known, target, check_input=False).predict(unseen, check_input=False)
             for _ in range(_TREES)

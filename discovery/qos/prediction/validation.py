@@ -53,8 +53,13 @@ class Trial(NamedTuple):
     def best(self, among: Sequence[Learner] = LEARNERS[1:]) -> Learner:
         return min(among, key=lambda learner: self.errors(learner).mae)
 
+    def ratio_to_any_constant(self, learner: Learner) -> float:
+        """A median that flips between two common values from fold to fold is too easy to beat."""
+        return self.errors(learner).mae / float(abs(self.actual - np.median(self.actual)).mean())
+
     def beats_baseline(self, learner: Learner) -> bool:
-        return self.ratio(learner) <= LARGEST_RATIO and self.p_value(learner) < LARGEST_P
+        ratio = max(self.ratio(learner), self.ratio_to_any_constant(learner))
+        return ratio <= LARGEST_RATIO and self.p_value(learner) < LARGEST_P
 
 
 def errors_of(actual: Floats, predicted: Floats) -> Errors:
