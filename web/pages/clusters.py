@@ -1,0 +1,45 @@
+"""The map of clusters, a page for each, and the report on their quality."""
+
+from flask import Response, render_template, request
+from msgspec import Struct
+
+from web.context import current_catalog
+from web.headers import report_response
+from web.pages.cluster_map import ClusterMap
+from web.pages.paging import Page, Start
+from web.parameters import read_parameters
+
+_COLOURS = 10
+_PAGE_SIZE = 25
+
+
+class MemberParameters(Struct, frozen=True):
+    offset: Start = 0
+
+
+def swatch(cluster_id: int | str) -> str:
+    """The CSS class of a cluster's colour, which it keeps for as long as its id."""
+    return f"g{(int(cluster_id) - 1) % _COLOURS}"
+
+
+def clusters() -> str:
+    stored = current_catalog().clusters.stored()
+    picture = ClusterMap(stored.points, stored.clusters)
+    return render_template("clusters.html", clusters=stored.clusters, picture=picture)
+
+
+def cluster(cluster_id: int) -> str:
+    stored = current_catalog().clusters.stored()
+    details = stored.details(cluster_id)
+    return render_template(
+        "cluster.html",
+        details=details,
+        page=Page(
+            details.members, read_parameters(request.args, MemberParameters).offset, _PAGE_SIZE
+        ),
+        picture=ClusterMap(stored.points, []),
+    )
+
+
+def cluster_report() -> Response:
+    return report_response(current_catalog().clusters.report().html())
