@@ -131,11 +131,16 @@ def _summary(title: str, trials: Sequence[Trial], note: str) -> Table:
 
 
 def _best_errors(trials: Sequence[Trial]) -> Table:
-    names = ("Target", "Median's MAE", "MAE", "MMRE", "RMSE", "r")
+    names = ("Target", "Baseline", "Constant", "MAE", "MMRE", "RMSE", "r")
     return Table(
         "Errors of the best learner",
         [Column(name, ",.2f") for name in names],
-        [[_label(t.target), t.errors(BASELINE).mae, *t.errors(t.best())] for t in trials],
+        [
+            [_label(t.target), t.errors(BASELINE).mae, t.best_constant_mae, *t.errors(t.best())]
+            for t in trials
+        ],
+        "Baseline is the MAE of the training folds' median, and Constant that of the median of "
+        "all folds. A winner must clear both.",
     )
 
 

@@ -74,6 +74,16 @@ def test_an_estimate_gives_no_class_unless_asked(catalog):
     assert measured.rating(row).qos_class == "unrated"
 
 
+def test_an_estimate_passes_a_search_filter_only_when_asked(catalog, run_cli):
+    def found(*options):
+        search = ("search", "firm", "--class", "platinum", "--limit", 50, "--json", *options)
+        answer = json.loads(run_cli(*search, "--index", catalog.folder).stdout)
+        return {hit["source"] for hit in answer["results"]}
+
+    assert "40.wsdl" not in found()
+    assert "40.wsdl" in found("--estimates")
+
+
 def test_estimates_never_move_a_measured_service_even_under_wsrf(catalog, tmp_path):
     (tmp_path / "poor.csv").write_text("service,compliance\n0.wsdl,30\n1.wsdl,15")
     catalog.qos.remove("qos.csv")

@@ -101,7 +101,7 @@ class EstimatedRatings(Ratings):
     """Measured services keep their ratings. `estimated` marks those classed from estimates."""
 
     def __init__(self, measured: Ratings, estimates: Estimates) -> None:
-        unmeasured = np.isnan(measured.values).all(axis=1)
+        unmeasured = np.asarray(np.isnan(measured.values).all(axis=1))
         origin = Origin("estimated from the interface", estimates.date)
         super().__init__(
             np.where(unmeasured[:, None], estimates.values, measured.values),

@@ -53,9 +53,13 @@ class Trial(NamedTuple):
     def best(self, among: Sequence[Learner] = LEARNERS[1:]) -> Learner:
         return min(among, key=lambda learner: self.errors(learner).mae)
 
-    def ratio_to_any_constant(self, learner: Learner) -> float:
+    @property
+    def best_constant_mae(self) -> float:
         """A median that flips between two common values from fold to fold is too easy to beat."""
-        return self.errors(learner).mae / float(abs(self.actual - np.median(self.actual)).mean())
+        return float(abs(self.actual - np.median(self.actual)).mean())
+
+    def ratio_to_any_constant(self, learner: Learner) -> float:
+        return self.errors(learner).mae / self.best_constant_mae
 
     def beats_baseline(self, learner: Learner) -> bool:
         ratio = max(self.ratio(learner), self.ratio_to_any_constant(learner))
