@@ -64,7 +64,10 @@ def score_agreement(labels: Iterable[Hashable], clusters: Iterable[Hashable]) ->
     """
     from sklearn import metrics
 
-    names, truth = np.unique([str(label) for label in labels], return_inverse=True)
+    written = [str(label) for label in labels]
+    names = sorted(set(written), key=lambda name: name.zfill(20) if name.isdigit() else name)
+    numbers = {name: number for number, name in enumerate(names)}
+    truth = np.array([numbers[name] for name in written])
     found, members = np.unique([str(cluster) for cluster in clusters], return_inverse=True)
     if len(truth) != len(members) or not len(truth):
         raise ValueError("Scoring needs at least one item, and one cluster for each label")
@@ -81,5 +84,5 @@ def score_agreement(labels: Iterable[Hashable], clusters: Iterable[Hashable]) ->
         f=float(np.average(2 * right / (support + claimed), weights=support)),
         nmi=float(metrics.normalized_mutual_info_score(truth, members)),
         ari=float(metrics.adjusted_rand_score(truth, members)),
-        confusion=Confusion(names.tolist(), counts.tolist()),
+        confusion=Confusion(names, counts.tolist()),
     )

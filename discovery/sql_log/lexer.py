@@ -6,7 +6,10 @@ Every query of a log passes through here, but only one of each shape goes on to 
 import re
 from typing import NamedTuple
 
-COMMENT = r"--[^\n\r]*|/\*[\s\S]*?(?:\*/|\Z)|(?<!\S)\#(?=[ \t\#])[^\n\r]*|(?<![^\n])\#[^\n\r]*"
+COMMENT = (
+    r"--[^\n\r]*|/\*[\s\S]*?(?:\*/|\Z)|(?<!\S)\#(?=[ \t\#])[^\n\r]*|(?<![^\n])\#[^\n\r]*"
+    r"|\x1b\[[\d;]*m"  # Frameworks colour the queries that they log.
+)
 QUOTED_NAME = r'"[^"\n]*"|`[^`\n]*`|\[[^\W\d][^\[\]\n]{0,127}\]'
 _DOLLAR_STRING = r"\$(?P<tag>(?:[^\W\d]\w*)?)\$[\s\S]*?(?:\$(?P=tag)\$|\Z)"
 STRINGS = tuple(
@@ -18,7 +21,8 @@ STRINGS = tuple(
 _NUMBER = r"(?<![\w$.])(?:0x[\da-f]++|(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d+)?)(?![\w$])"
 _PARAMETER = r"\?\d*|\$\d+|(?<![\w:]):\w+|%s\b|%\(\w+\)s|(?<!\w)@p?\d+\b"
 _POSITION = r"\d+(?:\s+(?:asc|desc))?"
-_POSITIONS = rf"\b(?:group|order)\s+by\s+(?:(?:{_POSITION}|[\w.]++(?:\([\w.]*\))?)\s*,\s*){{0,50}}{_POSITION}\b"
+_SORT_KEY = rf"{_POSITION}|(?!\d)[\w.]++(?:\([\w.]*\))?"
+_POSITIONS = rf"\b(?:group|order)\s+by\s+(?:(?:{_SORT_KEY})\s*,\s*){{0,50}}{_POSITION}\b"
 # MySQL and SQLite take "text" for a string. Whoever quotes names does so on both sides.
 _DOUBLE_QUOTED = (
     r"""(?:(?<=[^"\s][=>])|(?<=[^"] =)|(?<=[^"] [<!][>=])|(?<=[^"] like)) ?"[^"\n]*"(?![."])"""
@@ -34,7 +38,8 @@ _SCANNERS = [
 _LEADING_WILDCARD = re.compile(r"""[ \w]?['"][%_]""")
 _VALUE = r"(?:-?0|'x')"
 _IN_LIST = re.compile(rf"\bin ?\( ?{_VALUE}(?: ?, ?{_VALUE})*+ ?\)")
-_MORE_ROWS = re.compile(r"(\bvalues ?\([^()]*\))(?: ?, ?\([^()]*\))++")
+_ROW = r"\((?:[^()]|\([^()]*+\))*+\)"
+_MORE_ROWS = re.compile(rf"(\bvalues ?{_ROW})(?: ?, ?{_ROW})++")
 _STAND_IN = re.compile(r"'[xX]'|(?<![\w$.])-?0\b")
 
 

@@ -47,23 +47,27 @@ def parse(shape: str, dialect: str | None = None) -> Parsed:
     if len(shape) > MAX_PARSED_CHARACTERS:
         raise UnparsedError(f"Longer than {MAX_PARSED_CHARACTERS:,} characters")
     causes = []
+    # The parser backtracks, and on some nestings would otherwise take exponential time.
+    budget = 5_000 + 4 * len(shape)
     likely = [name for name, signs in _SIGNS.items() if signs.search(shape)]
     for name in [dialect] if dialect else dict.fromkeys([*likely, "postgres", "mysql", "tsql"]):
         try:
-            tree = _normalise(sqlglot.parse_one(shape, dialect=name))
+            tree = _normalise(sqlglot.parse_one(shape, dialect=name, max_nodes=budget))
             if not isinstance(tree, exp.Condition | exp.Alias) or isinstance(tree, exp.Query):
                 return Parsed(tree, name, _show(tree, name))
             causes.append("Not a statement")
         except ParseError as error:
-            near = error.errors[0].get("highlight") if error.errors else None
-            causes.append(
-                f"Syntax error near {with_placeholders(near)}" if near else "Syntax error"
-            )
+            causes.append(_cause(error))
         except RecursionError as error:
             raise UnparsedError("Nested too deeply") from error
         except Exception:  # noqa: BLE001 - on broken SQL, sqlglot's builders raise anything
             causes.append("Syntax error")
     raise UnparsedError(causes[0])
+
+
+def _cause(error: ParseError) -> str:
+    near = error.errors[0].get("highlight") if error.errors else None
+    return f"Syntax error near {with_placeholders(near)[:40]!r}" if near else "Syntax error"
 
 
 def _show(node: exp.Expr, dialect: str) -> str:

@@ -81,7 +81,8 @@ def _ungrouped_column(select: exp.Select, show: Show) -> str | None:
         return None
     lists = (exp.Group, exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)
     keys = set(group.walk(prune=lambda node: not isinstance(node, lists))) if group else set()
-    named = [key for key in keys if isinstance(key, exp.Column)]
+    grouped = {(key.name, key.table) for key in keys if isinstance(key, exp.Column)}
+    names = {name for name, _ in grouped}
     labels = {key.name for key in keys if isinstance(key, exp.Literal | exp.Column)}
     if "0" in labels:  # A position that was masked as a constant.
         return None
@@ -91,7 +92,9 @@ def _ungrouped_column(select: exp.Select, show: Show) -> str | None:
         if str(position) in labels or item.alias in labels:
             continue
         for node in item.walk(prune=lambda node: isinstance(node, opaque) or node in keys):
-            if isinstance(node, exp.Column) and not any(_same(node, key) for key in named):
+            if not isinstance(node, exp.Column) or (node.name in names and not node.table):
+                continue
+            if grouped.isdisjoint([(node.name, node.table), (node.name, "")]):
                 return f"{show(node)} is neither grouped nor aggregated"
     return None
 

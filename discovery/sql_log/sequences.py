@@ -55,7 +55,10 @@ def outline(parsed: Parsed) -> Outline | None:
     outputs = {item.alias for item in select.selects if item.alias}.union(
         *(_names(column, main) for column in columns if isinstance(column, exp.Column))
     )
-    found = Outline(frozenset(map(parsed.show, columns)), ", ".join(tables), frozenset(outputs))
+    selected = (
+        item.name if isinstance(item, exp.Column) else parsed.show(item) for item in columns
+    )
+    found = Outline(frozenset(selected), ", ".join(tables), frozenset(outputs))
     key = _key_column(select)
     return found._replace(key_column=key.name, key_names=_names(key, main)) if key else found
 

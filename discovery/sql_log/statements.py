@@ -12,7 +12,11 @@ from discovery.sql_log.lexer import COMMENT, QUOTED_NAME, STRINGS, string_style
 
 _VERBS = {"select", "insert", "update", "delete", "with"}
 _OPENERS = {*_VERBS, "begin", "commit", "rollback", "create", "alter", "drop", "call", "exec"}
-_SELF_CONTAINED = {"select", "update", "delete", "(", "begin", "commit", "rollback", "call"}
+_WRAPPERS = {
+    *["with", "create", "alter", "explain", "describe", "merge", "replace", "declare", "prepare"],
+    *["grant", "revoke", "if", "while"],
+}
+"""Statements within which another may start a line."""
 _WANT_MORE = {"union", "all", "distinct", "except", "intersect", "minus", "for", "do", "key", "as"}
 _ROUTINES = {"procedure", "proc", "function", "trigger"}
 _CTE = re.compile(r"\s+(?:recursive\s+)?\S{1,200}?\s*(?:\([^()]*\)\s*)?\bas\b", re.IGNORECASE)
@@ -49,7 +53,7 @@ class _Statement:
             if self.verb == "insert":
                 self.complete |= word in ("values", "value", "select", "set")
             else:
-                self.complete = self.verb in _SELF_CONTAINED
+                self.complete = self.verb not in _WRAPPERS
         self.previous = word
 
     def could_end(self) -> bool:

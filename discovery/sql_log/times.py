@@ -15,6 +15,7 @@ _CLOCK = re.compile(
 )
 _DATES = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%d %B %Y", "%B %d %Y")
 _SHORT_YEARS = ("%d %m %y", "%m %d %y", "%d %b %y", "%y%m%d")
+_SPREADSHEET_DAYS = re.compile(r"[3-5]\d{4}[.,]\d{7,}")
 _LONGEST = 80
 _LAST_EPOCH_SECOND = 1e11
 
@@ -31,8 +32,9 @@ def read_times(cells: Sequence[str]) -> list[float | None]:
     that spans less time is taken.
     """
     mark = decimal_mark(cells)
+    in_days = any(_SPREADSHEET_DAYS.fullmatch(cell) for cell in cells)
     formats: list[Callable[[str], float | None]] = [
-        lambda cell: _epoch(parse_number(cell, mark)),
+        lambda cell: _seconds(parse_number(cell, mark), in_days),
         *(partial(_clock, layout, {"": 0.0}) for layout in (*_DATES, *_SHORT_YEARS)),
     ]
     readings, furthest = [], 0
@@ -53,8 +55,10 @@ def _span(times: list[float | None]) -> float:
     return max(known, default=0) - min(known, default=0)
 
 
-def _epoch(number: float | None) -> float | None:
-    """Seconds, milliseconds, microseconds or nanoseconds, told apart by size."""
+def _seconds(number: float | None, in_days: bool) -> float | None:
+    """Seconds, milliseconds, microseconds and nanoseconds are told apart by size."""
+    if number is not None and in_days:
+        return round(number * 86_400, 3)
     while number is not None and number > _LAST_EPOCH_SECOND:
         number /= 1000
     return number

@@ -45,6 +45,11 @@ def test_a_statement_does_not_swallow_the_next(first):
     assert list(split_statements(f"{first};\nSELECT 'x';")) == [first, "SELECT 'x'"]
 
 
+def test_stray_text_and_colours_do_not_hide_a_query():
+    script = "Monday's log\n\x1b[1;32mSELECT 1\x1b[0m"
+    assert list(split_statements(script)) == ["Monday's log", "SELECT 1"]
+
+
 def test_a_changed_delimiter():
     script = "DELIMITER //\nCREATE EVENT e DO a; b '//' //\nDELIMITER ;\nSELECT 1; SELECT 2"
     assert list(split_statements(script)) == ["CREATE EVENT e DO a; b '//'", "SELECT 1", "SELECT 2"]
@@ -61,6 +66,7 @@ def test_a_changed_delimiter():
         ["9:00:59", "9:01:01"],
         ["1706745599000", "1706745601000"],
         ["0.5", "2.5"],
+        ["45304.3958333333", "45304.3958564815"],
     ],
 )
 def test_times_two_seconds_apart(cells):

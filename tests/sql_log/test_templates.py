@@ -54,8 +54,9 @@ def test_templates(sql, expected):
         ("hello world", "Not a statement"),
         ("select " + "(" * 5000 + "1" + ")" * 5000, ("Nested too deeply", "Syntax error")),
         ("select " + "a, " * 40_000 + "b", "Longer than"),
+        ("select a from t" + " join u" * 40, "Syntax error"),
     ],
-    ids=["brackets", "prose", "deep", "long"],
+    ids=["brackets", "prose", "deep", "long", "backtracking"],
 )
 def test_what_does_not_parse_says_why(sql, cause):
     assert template(sql).error.startswith(cause)
