@@ -33,17 +33,15 @@ class FieldReader:
 
     def __init__(self, types: tuple[Type, ...]) -> None:
         self._types = types
-        self._read: dict[tuple[tuple[Field, ...], str], MessageWords] = {}
         self._visited: set[int] = set()
 
     def words(self, message: Message | None, operation: str) -> MessageWords:
         """A wrapper that merely repeats the name of the `operation` is passed over."""
         # Headers carry credentials and tracing, the same for every operation.
-        fields = tuple(f for f in message.fields if f.place != "header") if message else ()
-        key = (fields, operation)
-        if key not in self._read:
-            self._read[key] = self._words(fields, unwrapped(operation))
-        return self._read[key]
+        fields = [f for f in message.fields if f.place != "header"] if message else []
+        # Optional query parameters mostly page and filter, so they go last.
+        fields.sort(key=lambda field: field.place == "query" and not field.required)
+        return self._words(tuple(fields), unwrapped(operation))
 
     def first_reached(self, *messages: Message | None) -> list[Field]:
         """The messages' own fields, and those of every type that no earlier message has reached.

@@ -10,7 +10,7 @@ from indexer.text.splitting import split
 from indexer.text.stopwords import FUNCTION_WORDS, TOOLKIT_WORDS
 
 _WRAPPING = re.compile(
-    r"^(?:array of |tns \d* ?)+|(?:(?:^| )(?:request|response|result|return|type))+$"
+    r"^(?:array of |tns \d* ?)+|(?:(?:^| )(?:request|response|result|return|type|input|output))+$"
 )
 _PLACEHOLDER = re.compile(r"(?:in|out|input|output|string|body|item|option|parameters?|any)? ?\d*")
 _MAY_BE_COMPOUND = re.compile(r"\b[a-z]{7,40}\b")

@@ -19,6 +19,7 @@ from indexer.text.summaries import first_sentences
 # Characters of documentation that go into a sentence, that count in full, and that count at all.
 _EMBEDDED, _OPENING, _SEARCHED = 200, 600, 8_000
 _FIELDS_EMBEDDED, _OPERATIONS_EMBEDDED, _VALUES_SEARCHED = 3, 12, 50
+_PATH_SEGMENTS = 3
 _VERSION = re.compile(r"(?:\b|_|(?<=[a-z]))[vV]\d+[\w.]*")
 _GENERIC_FILE_NAMES = ("openapi", "swagger", "index")
 
@@ -35,7 +36,7 @@ class Zone(IntEnum):
     SERVICE_NAME = 6
     SERVICE_DOCUMENTATION = 7
     DETAIL = 8
-    """The documentation of the first fields, tags and concepts."""
+    """The documentation of the first fields, the whole path, tags and concepts."""
     REMOTE = 9
     """Deep fields, headers, faults, enumerations and the rest of long documentation."""
 
@@ -96,7 +97,7 @@ class _Profiler:
     def profile(self) -> Profile:
         operations = self._service.operations or (Operation("", ""),)
         sentences = [self._add(unit, operation) for unit, operation in enumerate(operations)]
-        names = dict.fromkeys(phrase(op.name) for op in operations[: 4 * _OPERATIONS_EMBEDDED])
+        names = dict.fromkeys(_names(op)[0] for op in operations[: 4 * _OPERATIONS_EMBEDDED])
         listed = ", ".join(map(self._apart, list(names)[:_OPERATIONS_EMBEDDED]))
         return Profile(
             sentence=f"{self._apart(self._title)}. {first_sentences(self._documentation, 300)} {listed}",
@@ -114,23 +115,24 @@ class _Profiler:
 
     def _add(self, unit: int, operation: Operation) -> str:
         """Record a unit's words, and return its sentence."""
-        name, text = self._apart(phrase(operation.name)), _documentation(operation)
         is_rest = self._service.format in ("swagger2", "openapi3")
-        inputs = self._fields.words(operation.input, "" if is_rest else operation.name)
-        outputs = self._fields.words(operation.output, "" if is_rest else operation.name)
+        names = _names(operation)
+        name, text = self._apart(names[0]), _documentation(operation)
+        inputs = self._fields.words(operation.input, operation.identifier or operation.name)
+        outputs = self._fields.words(operation.output, operation.identifier or operation.name)
         reached = self._fields.first_reached(operation.input, operation.output)
         own = {*inputs.identifiers, *outputs.identifiers}
         # A name such as CityByZip often says more than fields called arg0 and return.
-        given, wanted = direction_of(phrase(operation.identifier) or name) or ("", "")
+        given, wanted = direction_of(name) or ("", "")
         if not wanted and not outputs.outer and not is_rest:
             wanted = name
 
         opening, rest = _cut(text, _OPENING)
         about, more_about = _cut(self._documentation, _OPENING // 2)
         concepts = (*operation.concepts, *self._service.concepts)
-        tags = operation.groups if is_rest else ()
+        tags = (operation.name, *operation.groups) if is_rest else ()
         zones = {
-            Zone.NAME: self._both_ways(phrase(operation.name), phrase(operation.identifier)),
+            Zone.NAME: self._both_ways(*names),
             Zone.DOCUMENTATION: [opening],
             Zone.INPUT: [*self._both_ways(*inputs.outer), *inputs.outer_kinds, given],
             Zone.INNER_INPUT: inputs.inner,
@@ -186,7 +188,21 @@ def _title(service: Service, path: str) -> str:
     """The service's name, with its file's where that adds to it."""
     file = PurePosixPath(path.partition("?")[0]).stem
     name, stem = phrase(service.name), "" if file in _GENERIC_FILE_NAMES else phrase(file)
-    return name if stem.replace(" ", "") in name.replace(" ", "") else f"{name} {stem}".strip()
+    if stem.replace(" ", "") in name.replace(" ", ""):
+        return name
+    return " ".join(dict.fromkeys(f"{name} {stem}".split()))
+
+
+def _names(operation: Operation) -> list[str]:
+    """An operation's names as phrases, the most telling first."""
+    method, slash, path = operation.name.partition(" /")
+    if not slash:
+        return [phrase(operation.name), phrase(operation.identifier)]
+    # The end of a path names the resource; the rest says where it is mounted.
+    segments = [part for part in _VERSION.sub("", path).split("/") if part and "{" not in part]
+    route = phrase(" ".join([method, *segments[-_PATH_SEGMENTS:]]))
+    identifier = phrase(operation.identifier)
+    return [identifier, route] if " " in identifier else [route, identifier]
 
 
 def _documentation(operation: Operation) -> str:
