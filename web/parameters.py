@@ -1,7 +1,7 @@
 """Reading what a request asks for, the same way for pages, the JSON API and SOAP."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import msgspec
 from flask import Request
@@ -9,7 +9,10 @@ from msgspec import Meta, Struct, field, inspect
 from werkzeug.datastructures import MultiDict
 
 from discovery import DiscoveryError, Filters
+from discovery.qos.attributes import ATTRIBUTES
+from discovery.qos.classes import CLASSES
 from discovery.search.options import SearchKeywords
+from indexer.model import FormatName, Protocol
 
 MAX_QUERY_LENGTH = 2_000
 MAX_PAGE_SIZE = 100
@@ -32,6 +35,26 @@ def _several(description: str) -> Meta:
     return Meta(max_length=MAX_VALUES, description=description)
 
 
+def _usually(**schema: Any) -> Meta:
+    """Describes the usual spellings. The search checks the values, and accepts others too."""
+    return Meta(extra_json_schema=schema)
+
+
+def _threshold_pattern() -> str:
+    shares = "|".join(a.name for a in ATTRIBUTES if a.unit == "%")
+    amounts = "|".join(a.name for a in ATTRIBUTES if a.unit != "%")
+    sign, fraction = "(<|<=|>|>=|=)", r"(\.[0-9]{1,2})?"
+    return (
+        f"^(({amounts}){sign}[0-9]{{1,9}}{fraction}|({shares}){sign}(100|[0-9]{{1,2}}{fraction}))$"
+    )
+
+
+QosClass = Annotated[Value, _usually(enum=list(CLASSES))]
+Threshold = Annotated[Value, _usually(pattern=_threshold_pattern())]
+Format = Annotated[Value, _usually(enum=[*get_args(FormatName), "wsdl", "openapi"])]
+Transport = Annotated[Value, _usually(enum=[*get_args(Protocol), "soap"])]
+
+
 class RankingParameters(Struct, frozen=True, kw_only=True):
     """What any ranking takes. The constraints here also make the OpenAPI description."""
 
@@ -40,12 +63,12 @@ class RankingParameters(Struct, frozen=True, kw_only=True):
     )
     limit: Limit = 10
     offset: Offset = 0
-    classes: Annotated[tuple[Value, ...], _several("QoS classes.")] = field(
+    classes: Annotated[tuple[QosClass, ...], _several("QoS classes.")] = field(
         default=(), name="class"
     )
-    where: Annotated[tuple[Value, ...], _several("QoS thresholds, such as latency<300.")] = ()
-    format: Annotated[tuple[Value, ...], _several("Formats of description.")] = ()
-    protocol: Annotated[tuple[Value, ...], _several("Protocols.")] = ()
+    where: Annotated[tuple[Threshold, ...], _several("QoS thresholds, such as latency<300.")] = ()
+    format: Annotated[tuple[Format, ...], _several("Formats of description.")] = ()
+    protocol: Annotated[tuple[Transport, ...], _several("Protocols.")] = ()
     style: Annotated[tuple[Value, ...], _several("SOAP styles, such as rpc/encoded.")] = ()
     source: Annotated[tuple[Value, ...], _several("Sources, or paths within them.")] = ()
     cluster: Annotated[
@@ -147,6 +170,8 @@ def parameter_shapes(kind: type[Struct]) -> dict[str, inspect.Type]:
 
 def _wanted(shape: inspect.Type) -> str:
     match shape:
+        case inspect.Metadata(type=inner):
+            return _wanted(inner)
         case inspect.VarTupleType(item_type=item, max_length=most):
             return f"at most {most} values, each {_wanted(item)}"
         case inspect.IntType(ge=least, le=most):
@@ -156,5 +181,5 @@ def _wanted(shape: inspect.Type) -> str:
         case inspect.StrType(max_length=most):
             return f"text of at most {most:,} characters"
         case inspect.LiteralType(values=values):
-            return " or ".join(map(str, values))
+            return " or ".join(filter(None, map(str, values)))
     return "true or false"

@@ -101,6 +101,7 @@ def _parameters(endpoint: Endpoint) -> list[Json]:
             "name": name,
             "in": place,
             "required": place == "path",
+            **({"allowEmptyValue": True} if place == "query" else {}),
             "description": schema.pop("description"),
             "schema": schema,
         }

@@ -1,6 +1,6 @@
 """Every address of the JSON API. Each docstring goes into the OpenAPI description."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from flask import Response, request
@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from discovery.clustering.clustering import MapPoint
 from discovery.clustering.stored import Cluster
+from discovery.lookup import find_service
 from discovery.qos.ratings import Rating
 from discovery.quality.inspector import DuplicateGroup, FlaggedService, Inspection
 from discovery.search.results import Answer, Hit
@@ -19,6 +20,7 @@ from web.api.endpoints import Api, Upload, json_response
 from web.api.shapes import ClusterId, OperationId, Page, Paging, ServiceId
 from web.context import current_catalog
 from web.headers import attachment
+from web.pages.standing import standings
 from web.parameters import RankingParameters, SearchParameters
 
 _SUMMARY_LENGTH = 200
@@ -54,7 +56,11 @@ def like(query: RankingParameters, upload: Upload) -> Answer:
 def service(service_id: ServiceId) -> shapes.ServiceOverview:
     """A service, with its endpoints, QoS and cluster."""
     catalog = current_catalog()
-    details = catalog.service(service_id)
+    details, snapshot = catalog.service(service_id), catalog.snapshot
+    row, standing = (
+        find_service(snapshot.generation, service_id),
+        standings(details.qos, snapshot.ratings),
+    )
     return shapes.ServiceOverview(
         service=details.record,
         documentation=details.model.documentation,
@@ -63,6 +69,8 @@ def service(service_id: ServiceId) -> shapes.ServiceOverview:
         problems=details.problems,
         uses=details.uses,
         qos=details.qos,
+        standings=[shapes.QosStanding(name, *found) for name, found in standing.items()],
+        estimates=snapshot.estimates.intervals(row, snapshot.ratings),
         cluster=catalog.clusters.of(details.record.id),
     )
 
@@ -135,6 +143,12 @@ def cluster(cluster_id: ClusterId, query: Paging) -> shapes.ClusterMembers:
     return shapes.ClusterMembers(details.cluster, details.representative, query.of(details.members))
 
 
+@blueprint.offer("GET", "/cluster-report")
+def cluster_report() -> dict[str, Any]:
+    """The quality of the clusters, as `discovery evaluate clusters` reports it in JSON."""
+    return msgspec.json.decode(current_catalog().clusters.report().json())
+
+
 @blueprint.offer("GET", "/map")
 def cluster_map() -> list[MapPoint]:
     """Every service's place on the map of clusters."""
@@ -149,9 +163,10 @@ def estate() -> shapes.EstateHealth:
 
 
 @blueprint.offer("GET", "/estate/flagged")
-def flagged(query: Paging) -> Page[FlaggedService]:
+def flagged(query: shapes.FlaggedParameters) -> Page[FlaggedService]:
     """The services that have antipatterns, worst first."""
-    return query.of(current_catalog().quality.health().worst)
+    worst, wanted = current_catalog().quality.health().worst, query.antipattern
+    return query.of([each for each in worst if not wanted or wanted in each.antipatterns])
 
 
 @blueprint.offer("GET", "/estate/duplicates")

@@ -9,7 +9,9 @@ from discovery.clustering.clustering import Member
 from discovery.clustering.stored import Cluster
 from discovery.details import ServiceDetails
 from discovery.qos.attributes import ATTRIBUTES, LARGEST_VALUE
+from discovery.qos.prediction.estimates import EstimatedValue
 from discovery.qos.ratings import Rating
+from discovery.quality.antipatterns import ANTIPATTERNS
 from discovery.quality.inspector import AntipatternCount
 from discovery.samples import sample_request
 from indexer.model import Binding, Endpoint, Message, Place, Problem, Service, State, TypeKind
@@ -52,6 +54,13 @@ class Paging(Struct, frozen=True):
         return Page(len(items), items[self.offset : self.offset + self.limit])
 
 
+class FlaggedParameters(Paging, frozen=True):
+    antipattern: Annotated[
+        Literal[(*ANTIPATTERNS, "")],  # type: ignore[valid-type]
+        Meta(description="List only the services that have this one."),
+    ] = ""
+
+
 class Liveness(Struct):
     status: Literal["ok"]
 
@@ -81,6 +90,15 @@ class Holdings(Struct):
     qos_classes: dict[str, int]
 
 
+class QosStanding(Struct):
+    """A value against the catalogue. `beats` is the share of measured services that do worse."""
+
+    attribute: str
+    beats: float
+    median: str
+    measured: int
+
+
 class ServiceOverview(Struct):
     """A service without its operations, of which there may be thousands."""
 
@@ -91,6 +109,8 @@ class ServiceOverview(Struct):
     problems: Sequence[Problem]
     uses: Sequence[str]
     qos: Rating
+    standings: list[QosStanding]
+    estimates: list[EstimatedValue]
     cluster: Cluster
 
 

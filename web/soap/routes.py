@@ -10,6 +10,7 @@ from flask import Blueprint, Response, request, url_for
 from lxml import etree
 from werkzeug.datastructures import MultiDict
 
+from discovery import DiscoveryError
 from web.context import current_catalog
 from web.parameters import read_search
 from web.soap.envelopes import NAMESPACE, XML_TYPE, Element, FaultError, fault, read_call, reply
@@ -42,8 +43,7 @@ def call() -> Response:
 
 
 def _classify(given: "MultiDict[str, str]") -> dict[str, Any]:
-    # The schema has checked that these are numbers, so 1.000 is one and not a thousand.
-    rating = current_catalog().qos.classify({name: float(text) for name, text in given.items()})
+    rating = current_catalog().qos.classify({name: _double(text) for name, text in given.items()})
     return {
         "qosClass": rating.qos_class,
         "score": rating.score,
@@ -61,7 +61,7 @@ def _discover(given: "MultiDict[str, str]") -> dict[str, Any]:
         if name in _SEARCH_PARAMETERS:
             named.add(_SEARCH_PARAMETERS[name], text)
     numbers = {"limit": int(given.get("limit", 10)), "offset": int(given.get("offset", 0))}
-    search = read_search(named, qos_weight=float(given.get("qosWeight", 0)), **numbers)
+    search = read_search(named, qos_weight=_double(given.get("qosWeight", "0")), **numbers)
     catalog = current_catalog()
     answer, generation = catalog.search(search.q, **search.options()), catalog.snapshot.generation
     rows = generation.rows_by_id  # A build may have removed a service since the search.
@@ -106,6 +106,13 @@ def _validated_name(element: Element) -> str:
         except etree.DocumentInvalid as error:
             raise FaultError("Client", str(error)) from error
     return name.localname
+
+
+def _double(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError as error:  # libxml2 lets `1e` pass as an xs:double.
+        raise DiscoveryError(f"{text!r} is not a number.") from error
 
 
 def _definitions() -> Element:
