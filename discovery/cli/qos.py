@@ -15,7 +15,6 @@ from discovery.cli.output import counted, print_json, print_table, say
 from discovery.qos.attributes import ATTRIBUTES, NAMES, find_attribute, parse_value
 from discovery.qos.importing import ImportReport, JoinedRow
 from discovery.qos.settings import CLASSIFIERS, ClassifierKind, Levels
-from discovery.tables import parse_number
 from indexer.errors import DiscoveryError
 
 COMMANDS = {
@@ -36,10 +35,9 @@ def _pairs(texts: Sequence[str], example: str) -> list[tuple[str, str]]:
 
 def _weights(_context: object, _option: object, texts: Sequence[str]) -> dict[str, float]:
     try:
-        pairs = _pairs(texts, "availability=3")
-        return {name: parse_number(text or "empty") or 0.0 for name, text in pairs}
+        return {name: float(text) for name, text in _pairs(texts, "availability=3")}
     except ValueError as error:
-        raise click.BadParameter("a weight is a number, as in availability=3.") from error
+        raise click.BadParameter("a weight is a number, as in availability=1.5.") from error
 
 
 def _levels(_context: object, _option: object, texts: Sequence[str]) -> dict[str, list[float]]:
@@ -159,6 +157,36 @@ def remove(catalog: Catalog, names: tuple[str, ...]) -> None:
     """Remove imports, by name or by file."""
     catalog.qos.remove(*names)
     say(f"Removed {', '.join(names)}.")
+
+
+@qos.command()
+@click.argument("service")
+@index_option
+@json_option
+def show(catalog: Catalog, service: str, as_json: bool) -> None:
+    """Explain a service's class: its values, their origins and what holds it back."""
+    rating = catalog.service(service).qos
+    if as_json:
+        print_json(rating)
+        return
+    if rating.score is None:
+        say("unrated. `discovery qos template` writes a table to fill in.")
+    else:
+        basis = f"{counted(rating.rests_on, 'attribute')}, {rating.classifier} classifier"
+        say(f"{rating.qos_class}, score {rating.score:.3f} ({basis})", bold=True)
+    if rating.values:
+        rows = [(value.label, value.text, value.date, value.origin) for value in rating.values]
+        print_table(["Attribute", "Value", "Date", "Origin"], rows)
+    for title, lines in (
+        ("Held back by", rating.held_back_by),
+        ("Path through the tree", rating.tree_path),
+        ("Derived", [f"{d.name} {d.value:.4g} ({d.meaning})" for d in rating.derived]),
+        ("Notes", rating.notes),
+    ):
+        if lines:
+            say(title, bold=True)
+            for line in lines:
+                say(f"  {line}")
 
 
 @qos.command()

@@ -14,13 +14,14 @@ from discovery.cli.output import counted, print_json, print_table, say
 from discovery.cli.qos import levels_option, output_option, weight_option, write_table
 from discovery.lookup import find_service
 from discovery.qos.attributes import measured_names
-from discovery.qos.classifying import ClassifiedRow, classify_rows, rows_to_classify
+from discovery.qos.classifying import ClassifiedRow, classify_rows
 from discovery.qos.learning.drawing import tree_svg
 from discovery.qos.learning.examples import train_on_files
 from discovery.qos.learning.model import Model
 from discovery.qos.learning.recipe import DISTANCES, LEARNER_NAMES, Recipe, parse_attributes
 from discovery.qos.learning.rules import Rules
 from discovery.qos.measurements import value_matrix
+from discovery.qos.reading.files import read_measurements
 from discovery.qos.settings import Settings
 from discovery.tables import write_csv
 from indexer.errors import DiscoveryError
@@ -103,7 +104,11 @@ def classify(
 ) -> None:
     """Class each row of a file. It needs no index, and stores nothing."""
     settings = Settings().adjusted(weights, levels, "wsrf" if classifier == "wsrf" else None)
-    measurements, model = rows_to_classify(file), None
+    (_, measurements, ignored), model = read_measurements(file), None
+    if not measurements:
+        raise DiscoveryError(f"{file} has no rows under its header. Add some measurements.")
+    if ignored:
+        say(f"Columns not used: {', '.join(ignored)}.", err=True)
     if labelled and classifier in _FORMULAS:
         raise click.UsageError(f"The {classifier} classifier learns nothing. Leave out --train.")
     if labelled:

@@ -1,16 +1,13 @@
 """Class the rows of a file, with no index."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
 from discovery.qos.learning.model import Model
 from discovery.qos.measurements import Measurement, value_matrix
 from discovery.qos.ratings import Ratings
-from discovery.qos.reading.files import read_measurements
 from discovery.qos.settings import Settings
-from indexer.errors import DiscoveryError
 
 
 class ClassifiedRow(Struct, frozen=True):
@@ -22,13 +19,6 @@ class ClassifiedRow(Struct, frozen=True):
     line: int
     why: list[str]
     """What holds it back, or its path through the tree."""
-
-
-def rows_to_classify(path: Path) -> list[Measurement]:
-    rows = read_measurements(path).rows
-    if not rows:
-        raise DiscoveryError(f"{path} has no rows under its header. Add some measurements.")
-    return rows
 
 
 def classify_rows(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from discovery.qos.join import Joiner, Match
+from discovery.qos.join import Joiner, Match, plain_key
 from discovery.qos.measurements import Import, Layout, Measurement
 from discovery.qos.reading.files import Reading, read_mapping
 from indexer.errors import DiscoveryError
@@ -76,7 +76,9 @@ def checked_mapping(path: Path, rows: list[Measurement], joiner: Joiner) -> dict
                     f"{path} maps {key!r} to {reference!r}, which fits {fits}. Use an id, as "
                     "`discovery search` shows."
                 )
-    if not any(key in mapping for row in rows for key in (row.service, row.name, row.address)):
+    if mapping.keys().isdisjoint(
+        plain_key(k) for r in rows for k in (r.service, r.name, r.address)
+    ):
         raise DiscoveryError(f"No key in {path} is a row's service, name or address. Check them.")
     return mapping
 

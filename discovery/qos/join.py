@@ -41,24 +41,10 @@ class Joiner:
 
     def match(self, row: Measurement, mapping: Mapping[str, Sequence[str]] | None = None) -> Match:
         if mapping:
-            for key in (row.address, row.service, row.name):
+            for key in map(plain_key, (row.address, row.service, row.name)):
                 if key in mapping:
                     return self._mapped(mapping[key])
-        name, address, found = row.name, row.address, NO_MATCH
-        if is_address(row.service):
-            address = address or row.service
-        elif row.service:
-            found = self._by_id_or_path(row.service)
-            name = name or row.service
-        if found.rule and not found.ambiguous:
-            return found
-        other = self._by_address(address, name) if address else self._by_name(name)
-        if found.ambiguous:  # The other keys may settle it, but only among the candidates.
-            settles = other.rule and not other.ambiguous and {*other.services} <= {*found.services}
-            return other if settles else found
-        if not other.rule and not address and "." in row.service:
-            return self._by_address(row.service, row.name)
-        return other
+        return self._by_own_keys(row)
 
     def find(self, reference: str) -> Match:
         """By an id, a path, an address or a name."""
@@ -83,6 +69,25 @@ class Joiner:
             if list(self.find(key).services) == [at]:
                 return key
         return service.id
+
+    def _by_own_keys(self, row: Measurement) -> Match:
+        name, address, found = row.name, row.address, NO_MATCH
+        if is_address(row.service):
+            address = address or row.service
+        elif row.service:
+            found = self._by_id_or_path(row.service)
+            name = name or row.service
+        if found.rule and not found.ambiguous:
+            return found
+        other = self._by_address(address, name) if address else self._by_name(name)
+        if found.ambiguous:  # The other keys may settle it, but only among the candidates.
+            settles = other.rule and not other.ambiguous and {*other.services} <= {*found.services}
+            return other if settles else found
+        if not other.rule and not address and "." in row.service:
+            return self._by_address(row.service, row.name)
+        if not other.rule and address and not is_address(address):  # A path under "wsdl", say.
+            return self.find(address)
+        return other
 
     def _mapped(self, references: Sequence[str]) -> Match:
         matches = [self.find(reference) for reference in references]
@@ -165,10 +170,15 @@ def _addresses_of(service: ServiceRecord) -> Iterator[str]:
     yield from filter(is_address, (*service.addresses, service.source))
 
 
+def plain_key(key: str) -> str:
+    """The same however accents were composed or spaces typed."""
+    return unicodedata.normalize("NFKC", key)
+
+
 def _plain_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return plain_key(name).casefold()
 
 
 def _plain_path(path: str) -> str:
-    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+    parts = plain_key(path).replace("\\", "/").split("/")
     return "/".join(part for part in parts if part not in ("", ".", ".."))

@@ -43,6 +43,11 @@ class Vocabulary:
         found = (self._heading(cell, position) for position, cell in enumerate(cells))
         return [heading for heading in found if heading]
 
+    def units_in(self, cells: Sequence[str]) -> list[str] | None:
+        """Each cell as a unit, if the row holds nothing else."""
+        units = [squash(cell[:_LONGEST_HEADING]) for cell in cells]
+        return units if any(units) and self._units.issuperset(units) else None
+
     def _heading(self, cell: str, position: int) -> Heading | None:
         if len(cell) > _LONGEST_HEADING:
             return None

@@ -20,10 +20,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from discovery.tables import workbook
 from discovery.tables.header import Heading, Vocabulary
@@ -32,7 +33,7 @@ from indexer.errors import DiscoveryError
 
 DELIMITERS = ("\t", ";", ",", "|")
 HEADER_SEARCH_ROWS = 100
-_RULE = re.compile(r"[-=_:+]{3,}")
+_RULE = re.compile(r"[-=_:+]{3,}|```\w*")
 
 
 class MissingHeaderError(DiscoveryError):
@@ -50,7 +51,7 @@ class Table:
     header: Sequence[str] = ()
     """As written."""
     header_line: int = 0
-    """Zero when the file has no header."""
+    """The last line of the header; zero when the file has none."""
     columns: Mapping[str, int] = field(default_factory=dict)
     """The position of each expected column that is present."""
     units: Mapping[str, str] = field(default_factory=dict)
@@ -81,6 +82,15 @@ class Table:
         return DiscoveryError(f"{self.path}, line {row.line}, column {heading!r}: {cause}")
 
 
+class _Candidate(NamedTuple):
+    """A row that may be the header."""
+
+    merit: tuple[bool, bool, int]
+    table: Table
+    row: Row
+    headings: list[Heading]
+
+
 def read_table(
     path: Path,
     columns: Mapping[str, Sequence[str]],
@@ -97,15 +107,18 @@ def read_table(
     """
     needed = set(columns if required is None else required)
     vocabulary = Vocabulary(columns, units)
-    best: tuple[int, Table, Row, list[Heading]] | None = None
-    for table in _readings(path, DELIMITERS, quoted):
-        for row in [*_first_rows(table), *_commented_rows(table)]:
-            headings = vocabulary.headings(row.cells)
-            names = {heading.name for heading in headings}
-            if names >= needed and len(names) > (best[0] if best else 0):
-                best = len(names), table, row, headings
-    if best:
-        return _with_header(*best[1:])
+    found = [
+        candidate
+        for table in _readings(path, DELIMITERS, quoted)
+        if (candidate := _best_header(table, vocabulary, needed))
+    ]
+    if found:
+        best = max(found, key=lambda candidate: candidate.merit)
+        if not best.table.delimiter and sum(other.merit == best.merit for other in found) > 1:
+            raise DiscoveryError(
+                f"{path} has more than one sheet with these columns. Save each as its own file."
+            )
+        return _with_units_row(_with_header(best), vocabulary)
     if headerless:
         plain = read_rows(path, quoted=quoted)
         positions = {name: position for position, name in enumerate(headerless)}
@@ -147,16 +160,31 @@ def _first_rows(table: Table) -> list[Row]:
     return rows
 
 
-def _commented_rows(table: Table) -> Iterator[Row]:
+def _best_header(table: Table, vocabulary: Vocabulary, needed: set[str]) -> _Candidate | None:
+    rows, candidates = _first_rows(table), []
+    for row in [*rows, *_commented_rows(table, rows)]:
+        headings = vocabulary.headings(row.cells)
+        names = {heading.name for heading in headings}
+        if names and names >= needed:
+            # A comment that mentions columns must not outdo the header below it.
+            merit = len(names) > 1, not row.cells[0].startswith("#"), len(names)
+            candidates.append(_Candidate(merit, table, row, headings))
+    return max(candidates, key=lambda candidate: candidate.merit, default=None)
+
+
+def _commented_rows(table: Table, rows: list[Row]) -> Iterator[Row]:
     """A header may start with `#`: as a comment, or as the name of a column of row numbers."""
     if table.delimiter:
         for number, line in islice(numbered_lines(table.path), HEADER_SEARCH_ROWS):
-            if line.startswith("#") and table.delimiter in line:
+            if line.startswith("#"):
                 cells = next(csv.reader([line], delimiter=table.delimiter))
-                yield Row(number, [cell.strip() for cell in cells])
+                below = next((row.cells for row in rows if row.line > number), cells)
+                if len(cells) == len(below) > 1:
+                    yield Row(number, [cell.strip() for cell in cells])
 
 
-def _with_header(table: Table, row: Row, headings: list[Heading]) -> Table:
+def _with_header(candidate: _Candidate) -> Table:
+    _, table, row, headings = candidate
     chosen: dict[str, Heading] = {}
     for heading in sorted(headings):
         first = chosen.setdefault(heading.name, heading)
@@ -170,7 +198,21 @@ def _with_header(table: Table, row: Row, headings: list[Heading]) -> Table:
     return Table(table.path, table.delimiter, table.rows, row.cells, row.line, positions, units)
 
 
+def _with_units_row(table: Table, vocabulary: Vocabulary) -> Table:
+    """Units may stand in a row of their own under the header."""
+    below = next((row for row in _first_rows(table) if row.line > table.header_line), None)
+    if below is None or len(below.cells) < len(table.header):
+        return table
+    found = vocabulary.units_in([table.cell(below, name) for name in table.columns])
+    if found is None:
+        return table
+    units = {
+        name: table.units[name] or unit for name, unit in zip(table.columns, found, strict=True)
+    }
+    return replace(table, header_line=below.line, units=units)
+
+
 def _is_rule(cells: list[str]) -> bool:
-    """A row of dashes, such as people type under a header."""
-    first = cells[0] or next(filter(None, cells))
-    return first[0] in "-=_:+" and all(_RULE.fullmatch(cell) for cell in cells if cell)
+    """A row of dashes, such as people type under a header, or a Markdown fence."""
+    first = cells[0] or next(filter(None, cells), " ")
+    return first[0] in "-=_:+`" and all(_RULE.fullmatch(cell) for cell in cells if cell)

@@ -1,6 +1,7 @@
 """The rows of a delimited text file, before any of them is known to be a header."""
 
 import csv
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from discovery.tables.writer import unguard
 from indexer.errors import DiscoveryError
 
 MAX_LINE_CHARACTERS = 10_000_000
+_NOT_TEXT = 'this is not UTF-8 text. Save it as "CSV UTF-8" or as an .xlsx workbook.'
+_COMMENT = re.compile(r" *#(?!N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 
 
 class Row(NamedTuple):
@@ -24,7 +27,7 @@ class QuotingError(DiscoveryError):
 
 def is_remark(cells: list[str]) -> bool:
     """An empty row, or a comment that a spreadsheet has padded with empty cells."""
-    return not any(cells) or (cells[0].startswith("#") and not any(cells[1:]))
+    return not any(cells) or (cells[0][:1] == "#" and not any(cells[1:]))
 
 
 def text_rows(path: Path, delimiter: str, *, quoted: bool = True) -> Iterator[Row]:
@@ -35,7 +38,7 @@ def text_rows(path: Path, delimiter: str, *, quoted: bool = True) -> Iterator[Ro
         nonlocal start
         for number, line in numbered_lines(path):
             if not start:
-                if line.lstrip(" ").startswith("#"):
+                if "#" in line and _COMMENT.match(line):
                     continue
                 start = number
             yield line
@@ -50,9 +53,9 @@ def text_rows(path: Path, delimiter: str, *, quoted: bool = True) -> Iterator[Ro
     )
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = [*map(str.strip, record)]
             if not is_remark(cells):
-                yield Row(start, [unguard(cell) if "'" in cell else cell for cell in cells])
+                yield Row(start, [*map(unguard, cells)] if "'" in "".join(cells) else cells)
             start = 0
     except csv.Error as error:
         raise QuotingError(
@@ -76,6 +79,3 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line
     except UnicodeDecodeError as error:
         raise DiscoveryError(f"{path}: {_NOT_TEXT}") from error
-
-
-_NOT_TEXT = 'this is not UTF-8 text. Save it as "CSV UTF-8" or as an .xlsx workbook.'

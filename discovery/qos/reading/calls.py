@@ -8,7 +8,7 @@ import re
 from array import array
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import lru_cache
 from itertools import islice
@@ -21,22 +21,24 @@ from discovery.qos.addresses import is_address
 from discovery.qos.attributes import NAMES, find_attribute
 from discovery.qos.join import Joiner
 from discovery.qos.measurements import Measurement
-from discovery.qos.reading.columns import KEYS, ValueColumn, day_of, keys_of, mark_of
+from discovery.qos.reading.columns import KEYS, ValueColumn, day_reader, keys_of, mark_of
 from discovery.tables import Row, Table
 from discovery.tables.numbers import MISSING
 from indexer.errors import DiscoveryError
 
 T = TypeVar("T")
+Keys = tuple[str, str, str]
 
 MAX_TARGETS = 200_000
 COLUMNS = {
-    "duration": ("elapsed", "elapsed time", "time taken", "took", "request time"),
+    "duration": ("elapsed", "elapsed time", "time taken", "took", "request time", "time ms"),
     "status": ("status code", "http status", "response code", "code", "outcome", "result"),
     "success": ("successful", "succeeded", "ok"),
 }
 _ROWS_TRIED = 10
+_FEWEST_LIKELY_MS = 5
 _REMEMBERED = 100_000
-_ROWS_THAT_SHOW_THE_MARK = 20_000
+_SAMPLE_ROWS = 20_000
 
 
 class Outcome(Enum):
@@ -52,7 +54,7 @@ _GATEWAY_ERRORS = {502, 503, 504, *range(521, 525)}
 @dataclass(slots=True)
 class _Calls:
     line: int
-    keys: tuple[str, str, str]
+    keys: Keys
     total: int = 0
     answered: int = 0
     succeeded: int = 0
@@ -71,11 +73,13 @@ class _Calls:
 
 def read_calls(table: Table, joiner: Joiner) -> list[Measurement]:
     """One row for each service called. Only calls that succeeded count towards response time."""
-    targets: dict[Hashable, _Calls] = {}
-    calls_of = _by_cells(table, list(KEYS), lambda row: _target(table, row, joiner, targets))
+    if table.columns.keys() & {"service", "name", "address"}:  # Then an id is the call's own.
+        table = replace(table, columns={n: at for n, at in table.columns.items() if n != "id"})
+    targets = _Targets(table, joiner)
+    calls_of = _by_cells(table, list(KEYS), targets.of)
     outcome_of = _by_cells(table, ["status", "success"], lambda row: _outcome(table, row))
     duration_of, time_at = _duration_reader(table), table.columns.get("date")
-    day = lru_cache(_REMEMBERED)(day_of)
+    day = lru_cache(_REMEMBERED)(day_reader(table, rows=_SAMPLE_ROWS))
     succeeded, unanswered = Outcome.SUCCEEDED, Outcome.UNANSWERED
     for row in table:
         calls, outcome, duration = calls_of(row), outcome_of(row), duration_of(row)
@@ -85,9 +89,11 @@ def read_calls(table: Table, joiner: Joiner) -> list[Measurement]:
             calls.succeeded += 1
             if not math.isnan(duration):
                 calls.durations.append(duration)
-        if time_at is not None:  # Ten characters hold a date, or the seconds of an epoch time.
-            calls.last_day = max(calls.last_day, day(row.cells[time_at][:10]))
-    return [calls.measurement() for calls in targets.values()]
+        if time_at is not None:
+            time = row.cells[time_at]
+            # Ten characters hold an ISO date, so a day is parsed once and not for every call.
+            calls.last_day = max(calls.last_day, day(time[:10] if time[4:5] == "-" else time))
+    return [calls.measurement() for calls in targets.found.values()]
 
 
 def starts_with_an_outcome(table: Table) -> bool:
@@ -117,42 +123,71 @@ def _by_cells(table: Table, names: list[str], read: Callable[[Row], T]) -> Calla
 def _duration_reader(table: Table) -> Callable[[Row], float]:
     for name in ("duration", "response_time", "latency"):
         if name in table.columns:
-            mark = mark_of(table, [name], rows=_ROWS_THAT_SHOW_THE_MARK)
+            mark = mark_of(table, [name], rows=_SAMPLE_ROWS)
             attribute = find_attribute("response_time")
-            column = ValueColumn(table, name, attribute, mark, table.units[name])
-            return _by_cells(table, [name], column.read)
+            column = ValueColumn(table, name, attribute, mark)
+            if name == "duration" and not table.units[name]:
+                _refuse_seconds(table, column)
+            return column.read
     return lambda row: math.nan
 
 
-def _target(table: Table, row: Row, joiner: Joiner, targets: dict[Hashable, _Calls]) -> _Calls:
+def _refuse_seconds(table: Table, column: ValueColumn) -> None:
+    """Logs give durations in seconds as often as in milliseconds."""
+    bare = [r for r in islice(table, _SAMPLE_ROWS) if table.cell(r, "duration")[-1:].isdigit()]
+    if bare and np.median([column.read(row) for row in bare]) < _FEWEST_LIKELY_MS:
+        raise table.error(
+            bare[0],
+            "duration",
+            "values this small could be seconds or milliseconds. End the column's heading with "
+            "(s) or (ms).",
+        )
+
+
+class _Targets:
     """Calls to one service are counted together, however the log spells it."""
-    service, name, address = keys_of(table, row)
-    if is_address(service):
-        service, address = "", address or service
-    if is_address(address):
-        endpoint = joiner.endpoint_above(address)
-        # A query string may hold a caller's secrets, so it is not kept.
-        address = f"{address.partition('://')[0]}://{endpoint or _without_secrets(address)}"
-    elif address.startswith("/"):  # A route names an operation, not a host.
-        service, address = service or name or address.partition("?")[0], ""
-    keys = service, name, address
-    if not any(keys):
-        key = next(key for key in KEYS if key in table.columns)
-        raise table.error(row, key, "the call names no service. Fill it in or remove the row.")
-    match = joiner.match(Measurement(row.line, (), *keys))
-    identity = tuple(match.services) if match.rule and not match.ambiguous else keys
-    if identity not in targets:
-        if len(targets) == MAX_TARGETS:
-            raise DiscoveryError(
-                f"{table.path} calls over {MAX_TARGETS:,} different addresses that are not "
-                "indexed. Index their services first, or log each call's service instead."
-            )
-        targets[identity] = _Calls(row.line, keys)
-    return targets[identity]
+
+    def __init__(self, table: Table, joiner: Joiner) -> None:
+        self.found: dict[Hashable, _Calls] = {}
+        self._table, self._joiner = table, joiner
+        self._identity = lru_cache(_REMEMBERED)(self._identify)
+
+    def of(self, row: Row) -> _Calls:
+        keys = self._keys(row)
+        identity = self._identity(keys)
+        if identity not in self.found:
+            if len(self.found) == MAX_TARGETS:
+                raise DiscoveryError(
+                    f"{self._table.path} calls over {MAX_TARGETS:,} different addresses that are "
+                    "not indexed. Index their services first, or log each call's service instead."
+                )
+            self.found[identity] = _Calls(row.line, keys)
+        return self.found[identity]
+
+    def _keys(self, row: Row) -> Keys:
+        service, name, address = keys_of(self._table, row)
+        if is_address(service):
+            service, address = "", address or service
+        if address.startswith("/"):  # A route names an operation, not a host.
+            service, address = service or name or address.partition("?")[0], ""
+        elif address:
+            scheme, separator, rest = address.partition("://")
+            endpoint = self._joiner.endpoint_above(address) or _without_secrets(rest or scheme)
+            address = f"{scheme}://{endpoint}" if separator else endpoint
+        if not (service or name or address):
+            column = next(key for key in KEYS if key in self._table.columns)
+            cause = "the call names no service. Fill it in or remove the row."
+            raise self._table.error(row, column, cause)
+        return service, name, address
+
+    def _identify(self, keys: Keys) -> Hashable:
+        match = self._joiner.match(Measurement(0, (), *keys))
+        return tuple(match.services) if match.rule and not match.ambiguous else keys
 
 
 def _without_secrets(address: str) -> str:
-    host, slash, path = re.split("[?#]", address.partition("://")[2])[0].partition("/")
+    """A query string or a user's name may hold a caller's credentials, so neither is kept."""
+    host, slash, path = re.split("[?#]", address)[0].partition("/")
     return f"{host.rpartition('@')[2]}{slash}{path}"
 
 

@@ -1,12 +1,12 @@
 """The headings and cells that tables of measurements and logs of calls have in common."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
-from datetime import UTC, date, datetime
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 
 from discovery.qos.attributes import CONVERSIONS, Attribute
+from discovery.qos.reading.dates import day_comes_first, day_of
 from discovery.tables import Row, Table, decimal_mark, parse_quantity
 from discovery.tables.header import squash
 from discovery.tables.numbers import MISSING, DecimalMark
@@ -23,11 +23,8 @@ KEYS = {
     "name": ("service name", "api name"),
     "id": (),
 }
-DATE = {"date": ("timestamp", "time", "datetime", "measured", "measured at", "measured on", "ts")}
+DATE = {"date": ("timestamp", "datetime", "measured", "measured at", "measured on", "ts", "time")}
 UNITS = [unit for spellings in CONVERSIONS.values() for unit in spellings]
-
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_EPOCH = re.compile(r"(1\d{9})(?:\d{3}){0,3}(?:\.\d+)?")
 
 
 def keys_of(table: Table, row: Row) -> tuple[str, str, str]:
@@ -42,17 +39,12 @@ def _id_of(cell: str, other_key: str) -> str:
     return "" if other_key and not re.fullmatch("[0-9a-f]{16}", cell) else cell
 
 
-def day_of(cell: str) -> str:
-    """An ISO date, or nothing: `01/02/2024` is not guessed at."""
-    with suppress(ValueError):
-        if match := _YEAR_FIRST.match(cell):
-            return date(*map(int, match.groups())).isoformat()
-    if match := _EPOCH.fullmatch(cell):
-        return datetime.fromtimestamp(int(match[1]), UTC).date().isoformat()
-    return ""
+def day_reader(table: Table, *, rows: int) -> Callable[[str], str]:
+    cells = (table.cell(row, "date") for row in islice(table, rows * ("date" in table.columns)))
+    return partial(day_of, day_first=day_comes_first(cells))
 
 
-def mark_of(table: Table, columns: Iterable[str], *, rows: int | None = None) -> DecimalMark:
+def mark_of(table: Table, columns: Iterable[str], *, rows: int) -> DecimalMark:
     positions = [table.columns[name] for name in columns]
     cells = (row.cells[position] for row in islice(table, rows) for position in positions)
     return decimal_mark(cells, table.delimiter)
@@ -61,20 +53,22 @@ def mark_of(table: Table, columns: Iterable[str], *, rows: int | None = None) ->
 class ValueColumn:
     """Reads one column's cells in the attribute's stored unit."""
 
-    def __init__(
-        self, table: Table, name: str, attribute: Attribute, mark: DecimalMark, unit: str
-    ) -> None:
+    def __init__(self, table: Table, name: str, attribute: Attribute, mark: DecimalMark) -> None:
         self._table, self._name, self._attribute = table, name, attribute
-        self._mark, self._unit = mark, unit
+        self._mark, self._unit = mark, table.units[name]
+        self._reads_points = mark in (".", "unshown")
         self._position = table.columns[name]
         try:
-            attribute.convert(0, unit)
+            attribute.convert(0, self._unit)
         except ValueError as error:
             raise table.error(Row(table.header_line, []), name, str(error)) from error
 
     def read(self, row: Row) -> float:
+        cell = row.cells[self._position]
         try:
-            quantity = parse_quantity(row.cells[self._position], self._mark)
+            if (cell.replace(".", "", 1) if self._reads_points else cell).isdecimal():
+                return self._attribute.convert(float(cell), self._unit)  # The usual case, quickly.
+            quantity = parse_quantity(cell, self._mark)
             if quantity is None:
                 return float("nan")
             return self._attribute.convert(quantity.value, squash(quantity.unit) or self._unit)

@@ -1,10 +1,12 @@
 """Tell which kind of file a user has given, and read it."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from discovery.qos.addresses import is_address
 from discovery.qos.attributes import NAMES
-from discovery.qos.join import Joiner
+from discovery.qos.join import Joiner, plain_key
 from discovery.qos.measurements import Layout, Measurement
 from discovery.qos.reading import calls
 from discovery.qos.reading.columns import KEYS, UNITS
@@ -28,18 +30,24 @@ def read_measurements(path: Path, joiner: Joiner | None = None) -> Reading:
         table = read_table(path, COLUMNS | calls.COLUMNS, required=(), units=UNITS)
     except MissingHeaderError:
         table = None
+    if table and any(map(is_address, table.header)):  # A QWS row for a service named "Latency".
+        table = None
     if table and _is_log(table):
-        return Reading("calls", calls.read_calls(table, joiner or Joiner([])), [])
+        rows = calls.read_calls(table, joiner or Joiner([]))
+        return Reading("calls", rows, _ignored(table, COLUMNS | calls.COLUMNS))
     if table and table.columns.keys() & NAMES:
-        used = {position for name, position in table.columns.items() if name in COLUMNS}
-        ignored = [heading for at, heading in enumerate(table.header) if heading and at not in used]
-        return Reading("table", read_table_rows(table), ignored)
+        return Reading("table", read_table_rows(table), _ignored(table, COLUMNS))
     if found := qws_table(path):
         return Reading(found[0], read_table_rows(found[1]), [])
     raise DiscoveryError(
         f"{path} has no header row that names a QoS attribute ({', '.join(NAMES)}), or a call's "
         "service, duration and status. `discovery qos template` writes a table to fill in."
     )
+
+
+def _ignored(table: Table, known: Collection[str]) -> list[str]:
+    used = {position for name, position in table.columns.items() if name in known}
+    return [heading for at, heading in enumerate(table.header) if heading and at not in used]
 
 
 def _is_log(table: Table) -> bool:
@@ -62,7 +70,7 @@ def read_mapping(path: Path) -> dict[str, list[str]]:
     for row in table:
         key, service = table.cell(row, "key"), table.cell(row, "service")
         if key and service:
-            mapping.setdefault(key, []).append(service)
+            mapping.setdefault(plain_key(key), []).append(service)
     if not mapping:
         raise DiscoveryError(f"{path} maps no row. Give it two columns: key and service.")
     return mapping
