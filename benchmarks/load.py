@@ -8,6 +8,7 @@ Without --index, the crawl is indexed first. A given index is copied, and never 
 import argparse
 import asyncio
 import itertools
+import os
 import re
 import shutil
 import subprocess
@@ -73,6 +74,7 @@ def peer_app(table: str) -> Flask:
 
 
 def serve_peer(index: str, table: str) -> None:
+    os.environ["LANCE_LOG"] = "error"  # It would spend its time on two warnings for each query.
     application = f"benchmarks.load:peer_app({table!r})"
     become_server(listen(LOOPBACK, 0), Catalog(index), application=application)
 
