@@ -14,6 +14,7 @@ from web.parameters import MAX_QUERY_LENGTH, Value
 _PAGE_SIZE = 20
 _FIELDS, _FIELDS_WHEN_CHOSEN = 60, 600
 _FAULT_SHARE = 6
+_OUTLINED = 4
 
 
 class OperationParameters(Struct, frozen=True):
@@ -26,6 +27,15 @@ class OperationParameters(Struct, frozen=True):
 class Tree(NamedTuple):
     message: Message
     nodes: list[Node]
+
+    @property
+    def outline(self) -> str:
+        """The names of its values, looking inside a lone wrapper."""
+        nodes = [node for node in self.nodes if node.field.place != "header"]
+        while len(nodes) == 1 and nodes[0].children:
+            nodes = nodes[0].children
+        names = [node.field.name for node in nodes]
+        return ", ".join([*names[:_OUTLINED], "\u2026"] if len(names) > _OUTLINED else names)
 
 
 class OperationView(NamedTuple):

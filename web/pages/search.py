@@ -9,6 +9,7 @@ from indexer.errors import IndexUnavailableError
 from indexer.limits import MEGABYTE
 from web.context import current_catalog
 from web.pages.facets import FilterPanel
+from web.pages.suggestions import suggested_queries
 from web.parameters import (
     MAX_OFFSET,
     MAX_UPLOAD_BYTES,
@@ -27,7 +28,12 @@ def search() -> tuple[str, int]:
     if read_search(request.args) != SearchParameters():
         return browse()
     catalog = current_catalog()
-    page = render_template("opening.html", status=catalog.status(), clusters=catalog.clusters.all())
+    page = render_template(
+        "opening.html",
+        status=catalog.status(),
+        clusters=catalog.clusters.all(),
+        suggestions=suggested_queries(catalog),
+    )
     return page, 200
 
 

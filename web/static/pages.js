@@ -66,7 +66,8 @@ function replaceRegion(fresh) {
   const kept = all("[data-keep]", old);
   old.replaceWith(fresh);
   for (const { id, open, checked } of kept) Object.assign(byId(id) ?? {}, { open, checked });
-  if (focused) (byId(focused.id) ?? fresh).focus({ preventScroll: true });
+  const heir = focused?.matches("[data-stop]") ? fresh.querySelector("[data-stop]") : byId(focused?.id);
+  if (focused) (heir ?? fresh).focus({ preventScroll: true });
   announce(fresh.querySelector("[data-announce]")?.textContent ?? "");
   drawTray();
 }
@@ -91,6 +92,7 @@ function drawTray() {
   const tray = byId("compare");
   if (!tray) return;
   for (const box of all("[form=compare]")) {
+    box.name = ""; // The tray's own boxes are sent instead.
     box.checked = compared.has(box.value);
     box.disabled = !box.checked && compared.size >= Number(tray.dataset.most);
   }
@@ -119,6 +121,10 @@ document.addEventListener("input", ({ target }) => {
   abandon();
   all("[data-for-this-query]").forEach((input) => input.remove());
   pause = setTimeout(() => show(addressOf(target.form), pushOnce), TYPING_PAUSE_MS);
+});
+
+document.addEventListener("focusout", ({ target }) => {
+  if (liveForm() && target === liveBox()) typing = false;
 });
 
 document.addEventListener("change", ({ target }) => {
