@@ -9,13 +9,15 @@ from indexer.embeddings import Vectors, unit_rows
 from indexer.store import Generation
 
 _WORD_COLUMNS = 1024
-_SHARE_OF_WORDS = 0.3
+_SHARE_OF_WORDS = 0.1
 
 
 def service_features(generation: Generation, terms: ServiceTerms) -> Vectors:
     """A unit row per service; zeros for one that has nothing to tell it from the others."""
-    words = _hashed_words(terms)
-    if not (terms.size and generation.has("vectors")):
+    if not terms.size:
+        return np.zeros((0, 1), np.float32)
+    words = centred(_hashed_words(terms))
+    if not generation.has("vectors"):
         return words
     meanings = centred(service_vectors(generation))
     return unit_rows(

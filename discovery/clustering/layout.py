@@ -24,7 +24,7 @@ def lay_out(space: Neighbourhoods, labels: Labels) -> NDArray[np.float32]:
     if len(labels) < 2:
         return np.full((len(labels), 2), 0.5, np.float32)
     random = np.random.default_rng(0)
-    groups, graph = labels[space.firsts], space.graph()
+    groups, graph = labels[space.firsts], space.graph
     size, sources, targets = graph.size, graph.sources, graph.targets
     centres = _principal_plane(unit_rows(cluster_sums(space.points, groups)))
     places = centres[groups] * size**0.35 + random.normal(size=(size, 2)) @ [0.5, 0.5j]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from indexer.store import ServiceRecord
 Ids = NDArray[np.int32]
 
 _TERMS, _TERMS_IN_LABEL = 10, 3
-_SHORTEST_WORD = 2
+_SHORTEST_WORD, _SHORTEST_PART = 2, 4
 
 
 def carry_ids(labels: Labels, before: Ids, next_id: int) -> Ids:
@@ -71,6 +70,12 @@ def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str
     inside = holders / size
     outside = (terms.holders[present] - holders) / max(terms.size - size, 1)
     scores = np.bincount(positions, terms.weights[entries]) * np.sqrt((inside - outside).clip(0.01))
-    words = map(terms.word, present[np.argsort(-scores, kind="stable")])
-    readable = (word for word in words if len(word) >= _SHORTEST_WORD and not word.isdigit())
-    return tuple(islice(readable, _TERMS))
+    chosen: list[str] = []
+    for word in map(terms.word, present[np.argsort(-scores, kind="stable")]):
+        # Beside "shopping", "shoppingmall" adds little.
+        is_echo = any(len(earlier) >= _SHORTEST_PART and earlier in word for earlier in chosen)
+        if len(word) >= _SHORTEST_WORD and not (word.isdigit() or is_echo):
+            chosen.append(word)
+        if len(chosen) == _TERMS:
+            break
+    return tuple(chosen)

@@ -43,6 +43,8 @@ def open_pretrained(model: str) -> WordVectors:
 
 
 def _cache() -> Path:
+    if named := os.environ.get("DISCOVERY_VECTOR_CACHE"):
+        return Path(named)
     home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return Path(home) / "web-service-discovery" / "word-vectors"
 

@@ -6,6 +6,7 @@ Entries are streamed, because most of a full model is phrases that no token coul
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
@@ -20,6 +21,7 @@ from indexer.text import fold
 _MOST_DIMENSIONS = 10_000
 _LONGEST_LINE = 1 << 20
 _LONGEST_WORD = 1000
+_NUMBER = re.compile(rb"-?\d+\.\d+(?:e-?\d+)?")
 
 Entries = Iterator[tuple[bytes, Vectors]]
 
@@ -77,7 +79,8 @@ def _text_entries(rows: Iterator[tuple[int, list[bytes]]], dimensions: int) -> E
             vector = np.array(cells[max(len(cells) - dimensions, 1) :], np.float32)
         except ValueError:
             vector = np.empty(0, np.float32)
-        if dimensions < 2 or len(vector) != dimensions:
+        is_too_long = len(cells) > dimensions + 1 and _NUMBER.fullmatch(cells[-dimensions - 1])
+        if dimensions < 2 or len(vector) != dimensions or is_too_long:
             raise ValueError(f"line {number:,} is not a word followed by its vector")
         yield b" ".join(cells[:-dimensions]), vector
 
