@@ -39,6 +39,12 @@ def test_results_mark_words_and_say_why(read):
     assert words(first.find_class("why")[0]).startswith("Why: ")
 
 
+def test_an_operation_is_listed_with_its_own_summary(read):
+    first = read("/?q=validate+an+IBAN&by=operation").find_class("hit")[0]
+    assert texts(first, f".{TITLES}") == ["ValidateIban"]
+    assert texts(first, "./p")[0].startswith("Validates an IBAN")
+
+
 def test_weak_results_follow_a_divider_or_a_notice(read, sample_catalog):
     page = read("/?q=validate+an+IBAN")
     good = sample_catalog.search("validate an IBAN", fold=True).matches

@@ -32,7 +32,7 @@ class Tree(NamedTuple):
     def outline(self) -> str:
         """The names of its values, looking inside a lone wrapper."""
         nodes = [node for node in self.nodes if node.field.place != "header"]
-        while len(nodes) == 1 and nodes[0].children:
+        while len(nodes) == 1 and nodes[0].children and nodes[0].type.kind == "record":
             nodes = nodes[0].children
         names = [node.field.name for node in nodes]
         return ", ".join([*names[:_OUTLINED], "\u2026"] if len(names) > _OUTLINED else names)
