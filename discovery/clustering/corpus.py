@@ -47,7 +47,7 @@ class ServiceCorpus:
 
     def bags(self, most: int, knows: Callable[[str], bool]) -> list[list[str]]:
         """Each service's weightiest words, among those that the measure knows."""
-        usable = np.array([len(w) > 1 and not w.isdigit() and knows(w) for w in self.words], bool)
+        usable = np.array([len(word) > 1 and knows(word) for word in self.words], bool)
         table, bags = self.weights, []
         for start, end in pairwise(table.indptr):
             ranked = table.indices[start:end][np.argsort(-table.data[start:end], kind="stable")]

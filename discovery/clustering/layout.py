@@ -13,9 +13,9 @@ from discovery.clustering.xmeans import Labels
 from indexer.embeddings import Vectors, unit_rows
 
 _STEPS = 120
-_PUSHES = 12
-_PULL_BETWEEN_CLUSTERS = 0.15
-_GRAVITY = 0.002
+_PUSHERS, _PUSH = 12, 7
+_PULL_BETWEEN_CLUSTERS = 0.08
+_GRAVITY = 0.012
 _COPIES_APART = 0.004
 
 
@@ -33,12 +33,12 @@ def lay_out(space: Neighbourhoods, labels: Labels) -> NDArray[np.float32]:
     for rate in np.linspace(1, 0.02, _STEPS):
         towards = places[targets] - places[sources]
         pulls = towards * (strengths / (1 + towards.real**2 + towards.imag**2))
-        away = places - places[random.integers(size, size=(_PUSHES, size))]
+        away = places - places[random.integers(size, size=(_PUSHERS, size))]
         squares = away.real**2 + away.imag**2
         places += rate * (
             np.bincount(sources, pulls.real, size)
             + np.bincount(sources, pulls.imag, size) * 1j
-            + (away / ((0.05 + squares) * (1 + squares))).mean(axis=0) * 3
+            + (away / ((0.05 + squares) * (1 + squares))).mean(axis=0) * _PUSH
             - _GRAVITY * places
         )
     plane = np.column_stack([places.real, places.imag])[space.positions]

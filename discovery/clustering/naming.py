@@ -74,7 +74,7 @@ def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str
     for word in map(terms.word, present[np.argsort(-scores, kind="stable")]):
         # Beside "shopping", "shoppingmall" adds little.
         is_echo = any(len(earlier) >= _SHORTEST_PART and earlier in word for earlier in chosen)
-        if len(word) >= _SHORTEST_WORD and not (word.isdigit() or is_echo):
+        if len(word) >= _SHORTEST_WORD and not is_echo:
             chosen.append(word)
         if len(chosen) == _TERMS:
             break

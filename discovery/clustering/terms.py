@@ -1,5 +1,6 @@
 """How much each term says of each service, read from the index's postings."""
 
+from bisect import bisect_left
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +31,8 @@ class ServiceTerms:
         self.size = len(first_units) - 1
         zones = np.array([_ZONE_WEIGHTS.get(zone, 0) for zone in Zone], np.float32)
         mentions = np.einsum("pz,z->p", generation.array("posting_counts"), zones)
+        # Numbers are versions and serials. They sort first, before the character that follows 9.
+        mentions[: starts[bisect_left(generation.strings("terms"), ":")]] = 0
         owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(first_units))
         owners = owners[generation.array("posting_units")]
         # A term's postings are in order of unit, so those of one service stand together.

@@ -132,8 +132,7 @@ def test_a_report_shows_misfits_and_repeats_no_saved_method(tmp_path):
 
     assert (figures()["Stability"], figures()["Misfits"]) == (1, 0)
     catalog.clusters.compute(Method(algorithm="hac", k=3), save=True)
-    name = catalog.service("money/0.json").record.name
-    write_service(tmp_path / "services" / "money" / "0.json", TOPICS["weather"], title=name)
+    write_service(tmp_path / "services" / "money" / "0.json", TOPICS["weather"])
     catalog.index(jobs=1)
     assert (figures()["Stability"], figures()["Misfits"]) == (None, 1)
     [misfit] = catalog.clusters.details(catalog.clusters.of("money/1.json").id).misfits

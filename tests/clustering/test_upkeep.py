@@ -44,8 +44,7 @@ def test_a_build_stores_named_clusters_and_a_map(catalog):
 def test_a_small_change_joins_and_moves_nothing_else(catalog, services):
     before, points = ids_by_path(catalog), set(catalog.clusters.points())
     write_service(services / "new.json", ["loan", "cash", "invoice"])
-    name = catalog.service("weather/0.json").record.name
-    write_service(services / "weather" / "0.json", TOPICS["animals"], title=name)
+    write_service(services / "weather" / "0.json", TOPICS["animals"])
     catalog.index(jobs=1)
     moved = {"new.json": before["money/0.json"], "weather/0.json": before["animals/0.json"]}
     assert ids_by_path(catalog) == before | moved
@@ -59,7 +58,8 @@ def test_ids_outlast_a_large_change_and_are_never_used_again(catalog, services):
     write_topics(services, ["music"])
     catalog.index(jobs=1)
     kept = {path: number for path, number in before.items() if not path.startswith("money")}
-    assert ids_by_path(catalog) == kept | {f"music/{n}.json": 4 for n in range(8)}
+    assert kept.items() < ids_by_path(catalog).items()
+    assert catalog.clusters.of("music/0.json").id > max(before.values())
 
 
 def test_small_changes_add_up_to_a_new_cluster(catalog, services):

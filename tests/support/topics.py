@@ -13,10 +13,10 @@ TOPICS = {
 }
 
 
-def write_service(path, words, title=None):
+def write_service(path, words):
     path.parent.mkdir(parents=True, exist_ok=True)
     paths = {f"/{word}": {"get": {"responses": {}}} for word in words}
-    info = {"title": title or " ".join(words), "version": "1"}
+    info = {"title": "The service", "version": "1"}
     path.write_text(json.dumps({"openapi": "3.0.0", "info": info, "paths": paths}))
 
 

@@ -56,7 +56,7 @@ def read_labels(generation: Generation, path: Path) -> Truth:
         if not rows:
             truth.unmatched.append(service)
         for found in rows:
-            truth.labels.setdefault(found, spellings.setdefault(_plain(label), label))
+            truth.labels.setdefault(found, spellings.setdefault(_plain(label).rstrip("."), label))
     if not truth.labels:
         raise DiscoveryError(
             f"{path} labels none of the indexed services. Each row needs a service's path, name or "
@@ -105,4 +105,4 @@ class _Names:
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().replace("\\", "/").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\\", "/").split())
