@@ -32,8 +32,6 @@ _WORKER_ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
-    # With an arena for each thread, glibc would keep the memory of every replaced index.
-    "MALLOC_ARENA_MAX": "1",
 }
 
 _port_option = click.option(

@@ -2,6 +2,7 @@ import os
 import signal
 import socket
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,7 @@ import requests
 
 from discovery import Catalog
 from tests.support.serving import serving
+from web.served import ServedCatalog
 
 SERVICES = Path(__file__).parents[2] / "corpora" / "services"
 
@@ -126,3 +128,15 @@ def test_a_busy_port_is_named(run_cli, tmp_path):
         port = taken.getsockname()[1]
         result = run_cli("serve", "--index", tmp_path, "--port", port)
     assert result.stderr == f"Error: Port {port} is in use. Choose another with --port.\n"
+
+
+def test_a_replaced_index_is_let_go(tmp_path, monkeypatch):
+    monkeypatch.setenv("DISCOVERY_INDEX", str(tmp_path))
+    Catalog().index(SERVICES / "weather", embedding="tfidf")
+    served, released = ServedCatalog(), threading.Event()
+    served.quality.health()
+    served.clusters.points()
+    weakref.finalize(served.snapshot.generation, released.set)
+    Catalog().index(SERVICES / "banking")
+    assert served.search("iban").results[0].service == "IbanValidator"
+    assert released.wait(timeout=60)
