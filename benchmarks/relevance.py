@@ -5,6 +5,7 @@ python -m benchmarks.relevance DATA_DIR [--work DIR] [--ablation] [--embeddings]
 
 import argparse
 import json
+import random
 import tempfile
 from collections import defaultdict
 from dataclasses import replace
@@ -26,12 +27,19 @@ from discovery.search.options import RankerName
 from discovery.search.query_files import NamedQuery, read_queries
 from discovery.search.ranking import Recipe
 
-HEADINGS = ["crawl nDCG@10", "sawsdl-tc3 sentences MAP", "by example MAP", "socbench-d recall@5"]
+HEADINGS = [
+    "crawl nDCG@10",
+    "sawsdl-tc3 sentences MAP",
+    "by example MAP",
+    "socbench-d recall@5",
+    "crawl rare words P@1",
+]
 ABLATIONS = {
     "operation vector": Recipe(meaning=1e-6),
     "service vector": Recipe(service=0),
     "BM25": Recipe(bm25=0),
     "word coverage": Recipe(coverage=0),
+    "rare words": Recipe(rare_words=0),
     "related words": Recipe(related_words=False),
     "direction": Recipe(direction=0),
     "exact names": Recipe(exact_names=False),
@@ -91,7 +99,25 @@ class Collections:
             sentences.runs[ranker].mean("MAP"),
             self.examples(ranker).mean("MAP"),
             mean(self._recalls(ranker)),
+            self._rare_word_precision(ranker),
         ]
+
+    def _rare_word_precision(self, ranker: RankerName) -> float:
+        """Type a word that only one file has, and expect that file first."""
+        generation = self.crawl.snapshot.generation
+        files: defaultdict[str, set[str]] = defaultdict(set)
+        spellings = {}
+        for row, service in enumerate(generation.services):
+            profile = generation.profile(row)
+            spellings.update(zip(profile.terms, profile.words, strict=True))
+            for term in profile.terms:
+                files[term].add(service.source)
+        rare = sorted(t for t, found in files.items() if len(found) == 1 and t[3:] and t.isalpha())
+        return mean(
+            any(hit.source in files[term] for hit in answer.results)
+            for term in random.Random(0).sample(rare, 200)
+            for answer in [self.crawl.search(spellings[term], limit=1, ranker=ranker)]
+        )
 
     def _recalls(self, ranker: RankerName) -> list[float]:
         recalls = []

@@ -109,7 +109,7 @@ class Catalog:
     def like(
         self, example: PathLike, *, exclude_self: bool = False, **options: Unpack[SearchKeywords]
     ) -> Iterator[Answer]:
-        """Rank by an example description: one answer for a file, one per description in a folder."""
+        """Rank by example: one answer for a file, or one for each description in a folder."""
         from discovery.search.examples import examples_in
 
         snapshot, chosen = self.snapshot, SearchOptions(**options)

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from discovery.qos.prediction.estimates import EstimatedValue
 from discovery.qos.ratings import Rating
 from discovery.snapshot import Snapshot
 from indexer.model import Problem, Service, State
@@ -21,6 +22,8 @@ class ServiceDetails(Struct, frozen=True):
     uses: tuple[str, ...]
     """The other files of its source that its description imports."""
     qos: Rating
+    estimates: list[EstimatedValue]
+    """Predicted from its interface, if it has no measurements."""
 
 
 def service_details(snapshot: Snapshot, row: int) -> ServiceDetails:
@@ -29,4 +32,7 @@ def service_details(snapshot: Snapshot, row: int) -> ServiceDetails:
     file = generation.file_record(record.root, record.source)
     ids = [operation_id(record.id, operation.key) for operation in model.operations]
     rating = snapshot.ratings.rating(row)
-    return ServiceDetails(record, model, ids, file.state, file.problems, file.uses, rating)
+    estimates = snapshot.estimates.intervals(row, snapshot.ratings)
+    return ServiceDetails(
+        record, model, ids, file.state, file.problems, file.uses, rating, estimates
+    )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Snapshot:
-    """Answers that come from one snapshot agree with each other, whatever is published meanwhile."""
+    """Answers from one snapshot agree with each other, whatever is published meanwhile."""
 
     def __init__(self, generation: Generation) -> None:
         self.generation = generation

@@ -19,7 +19,7 @@ class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     """Immutable and free of reference cycles, so the garbage collector can ignore it."""
 
 
-class Problem(Record):
+class Problem(Record, frozen=True):
     """Something wrong with a file."""
 
     cause: str
@@ -30,7 +30,7 @@ class Problem(Record):
     line: int | None = None
 
 
-class Field(Record):
+class Field(Record, frozen=True):
     """A named value within a message or a type."""
 
     name: str
@@ -48,7 +48,7 @@ class Field(Record):
     """Names of the ontology concepts that annotate it (SAWSDL)."""
 
 
-class Type(Record):
+class Type(Record, frozen=True):
     """The shape of a value. An array's only field is its item."""
 
     name: str
@@ -69,7 +69,7 @@ class Type(Record):
     origin: Literal["inline", "imported", "builtin"] = "inline"
 
 
-class Message(Record):
+class Message(Record, frozen=True):
     """An operation's input, output or fault."""
 
     name: str
@@ -81,7 +81,7 @@ class Message(Record):
     """False when the description refers to a message that it does not define."""
 
 
-class Binding(Record):
+class Binding(Record, frozen=True):
     """One way to call an operation."""
 
     protocol: Protocol
@@ -96,7 +96,7 @@ class Binding(Record):
     """The namespace of an RPC call's wrapper element."""
 
 
-class Operation(Record):
+class Operation(Record, frozen=True):
     """One thing that a service does, listed once however many bindings offer it."""
 
     name: str
@@ -118,7 +118,7 @@ class Operation(Record):
     deprecated: bool = False
 
 
-class Endpoint(Record):
+class Endpoint(Record, frozen=True):
     """An address at which a service answers. It is shown and matched, never requested."""
 
     address: str
@@ -127,7 +127,7 @@ class Endpoint(Record):
     binding: str = ""
 
 
-class Service(Record):
+class Service(Record, frozen=True):
     """A service. Documentation is plain text throughout."""
 
     name: str

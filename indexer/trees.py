@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from indexer.model import Field, Message, Type
@@ -14,7 +14,7 @@ class Node:
 
     field: Field
     type: Type
-    children: list["Node"] = field(default_factory=list)
+    children: Sequence["Node"] = ()
     stopped: Literal["repeat", "depth", "budget"] | None = None
     """Why the field's own fields are left out, wholly or in part."""
 

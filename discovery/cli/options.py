@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from discovery.catalog import Catalog
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 index_option = click.option(
     "--index",

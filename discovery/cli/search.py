@@ -1,13 +1,13 @@
 """`discovery search`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Unpack
 
 import click
 
 from discovery.catalog import Catalog
-from discovery.cli.options import existing_file, index_option, json_option
+from discovery.cli.options import Command, existing_file, index_option, json_option
 from discovery.cli.output import print_json, printable, say
 from discovery.search.marking import mark
 from discovery.search.options import Filters, SearchKeywords
@@ -16,7 +16,7 @@ from discovery.search.results import Answer, Hit
 _CLASS_COLOURS = {"platinum": "bright_cyan", "gold": "yellow", "silver": "white", "bronze": "red"}
 
 
-def _listed(flag: str, name: str, metavar: str, text: str) -> Any:
+def _listed(flag: str, name: str, metavar: str, text: str) -> Callable[[Command], Command]:
     """An option whose values may be repeated or separated by commas."""
 
     def split(

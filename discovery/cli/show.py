@@ -1,5 +1,7 @@
 """`discovery show`."""
 
+from collections.abc import Sequence
+
 import click
 
 from discovery.catalog import Catalog
@@ -62,6 +64,14 @@ def _print_heading(details: ServiceDetails) -> None:
     say(f"File      {record.source} in {record.root} ({details.state})")
     say(f"Format    {', '.join(traits)}{', interface only' if record.interface_only else ''}")
     say(f"QoS       {details.qos.qos_class}")
+    for value in details.qos.values:
+        say(
+            f"          {value.label} {value.text} ({value.origin} {value.date})".replace(" )", ")")
+        )
+    for reason in details.qos.held_back_by:
+        say(f"          {reason}")
+    for estimate in details.estimates:
+        say(f"          {estimate.label}: estimated at {estimate.text}")
     for endpoint in details.model.endpoints:
         say(f"Endpoint  {endpoint.address} ({endpoint.protocol})")
     for problem in details.problems:
@@ -95,7 +105,7 @@ def _print_message(service: Service, role: str, message: Message | None) -> None
     _print_nodes(expand(service.types, message, max_fields=60), depth=2)
 
 
-def _print_nodes(nodes: list[Node], *, depth: int) -> None:
+def _print_nodes(nodes: Sequence[Node], *, depth: int) -> None:
     for node in nodes:
         kind = (node.type.name or node.type.primitive) + ("[]" if node.field.repeated else "")
         name = node.field.name + ("" if node.field.required else "?")

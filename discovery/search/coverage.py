@@ -52,7 +52,21 @@ class Coverage:
     likeness: Scores
 
     def share(self) -> Scores:
-        return self._share(self._best(ANYWHERE), range(len(self.intent.words)))
+        """Squared, so that a stray word in common earns little and the last word earns most."""
+        return self._share(self._best(ANYWHERE), range(len(self.intent.words))) ** 2
+
+    def literal(self, rarest: float) -> Scores:
+        """Near 1 only where the very words stand, wherever that is, and one of them is rare.
+
+        A model knows little of a rare word, so having it is better evidence than any cosine.
+        """
+        words = self.intent.words
+        present = np.zeros((self.candidates, len(words)), np.float32)
+        same = self.likeness == 1
+        present[self.positions[same], self.words[same]] = 1
+        rarity = max((word.weight for word in words if word.term is not None), default=0) / rarest
+        evidence = rarity * self._share(present, range(len(words)))
+        return (evidence * evidence * evidence) ** 2  # Only near 1 does it count.
 
     def direction(self) -> Scores:
         """Both sides must fit, as a geometric mean: an input alone answers nothing."""
@@ -79,16 +93,14 @@ class Coverage:
 
 
 def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
-    matches = np.concatenate([np.empty(0, np.int64), *(word.matches for word in intent.words)])
+    distinct = sorted({term for word in intent.words for term in word.matches})
+    table = np.array(
+        [[word.matches.get(term, 0) for word in intent.words] for term in distinct], np.float32
+    ).reshape(len(distinct), len(intent.words))
     wanted = np.zeros(len(index.rarity), bool)
-    wanted[matches] = True
+    wanted[distinct] = True
     positions, zones, terms = index.occurrences(units, wanted, Zone.REMOTE)
-
-    distinct = wanted.nonzero()[0]
-    table = np.zeros((len(distinct), len(intent.words)), np.float32)
-    for column, word in enumerate(intent.words):
-        table[distinct.searchsorted(word.matches), column] = word.likeness
-    likeness = table.take(distinct.searchsorted(terms), axis=0)
+    likeness = table.take(np.searchsorted(distinct, terms), axis=0)
     found, words = likeness.nonzero()
     return Coverage(
         intent,
@@ -104,8 +116,8 @@ def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
 def name_share(index: WordIndex, intents: Sequence[Intent], units: Rows) -> Scores:
     """The share of each unit's name, by rarity, that any of the intents mentions."""
     likeness = np.zeros(len(index.rarity), np.float32)
-    for word in (word for intent in intents for word in intent.words):
-        np.maximum.at(likeness, word.matches, word.likeness)
+    for word in (word for intent in intents for word in intent.words if word.matches):
+        np.maximum.at(likeness, list(word.matches), list(word.matches.values()))
     positions, _, terms = index.occurrences(units, np.ones(len(likeness), bool), Zone.NAME)
     rarity = index.rarity[terms]
     mentioned = np.bincount(positions, rarity * likeness[terms], len(units))

@@ -19,7 +19,7 @@ from discovery.search.syntax import checked
 from indexer.store import Generation
 
 # Candidates asked of the vector scan: at least, per result wanted, and when counting matches.
-_LEAST_DEPTH, _DEPTH_PER_RESULT, _COUNTING_DEPTH = 200, 8, 1_000
+_LEAST_DEPTH, _DEPTH_PER_RESULT, _COUNTING_DEPTH = 320, 8, 1_000
 _DEEPENING = 4
 _NO_QOS = (
     "No service has QoS measurements yet, so all are unrated. Write a table with "
@@ -131,11 +131,13 @@ class Engine:
         allowed = all_of([units, passing])
         wanted = options.offset + options.limit + 1
         depth = max(_COUNTING_DEPTH if options.facets else _LEAST_DEPTH, _DEPTH_PER_RESULT * wanted)
+        if options.exact:
+            depth = 2 * len(ranker.owners) + 2
         while True:
             if request is None:
                 ranked, ordered = self._list(allowed, options, ratings)
             else:
-                ranked = ranker.rank(request, depth, allowed, exact=options.exact)
+                ranked = ranker.rank(request, depth, allowed)
                 ordered = order(
                     ranker.owners[ranked.units],
                     ranked.scores,
@@ -184,7 +186,7 @@ class Engine:
 
     def _nearest_clusters(self, request: Request, count: int) -> Mask:
         """A cluster is as near as the sum of its members' scores among the best few."""
-        ranked = self._ranker.rank(request, _LEAST_DEPTH, None, exact=False)
+        ranked = self._ranker.rank(request, _LEAST_DEPTH, None)
         owners, clusters = self._ranker.owners[ranked.units], self._facets.clusters
         best = order(owners, ranked.scores, ranked.scores, by_service=True, qos_weight=0)
         weights = np.maximum(best.scores, 0) / np.arange(1, len(best.scores) + 1)
@@ -214,9 +216,8 @@ class Engine:
         return allowed
 
     def _terms(self, request: Request | None) -> list[str]:
-        words = [word for intent in request.intents for word in intent.words] if request else []
-        terms = self._reader.lexicon.terms
-        return list(dict.fromkeys(terms[word.term] for word in words if word.term is not None))
+        numbers = [term for intent in request.intents for term in intent.terms] if request else []
+        return [self._reader.lexicon.terms[number] for number in dict.fromkeys(numbers)]
 
     @cached_property
     def _places_by_name(self) -> Rows:

@@ -11,39 +11,54 @@ from indexer.text import surfaces
 _EDITION = re.compile(r"v|\d+|version|web|beta|preview|test|sandbox|staging|dev|prod|copy|old|new")
 # A version keeps most of the smaller service's operations, and may add twice as many again.
 _KEPT_SHARE, _SHARE_OF_LARGER = 0.7, 0.3
-# With fewer operations than this, equal names prove little, so their fields must agree too.
-_TELLING_OPERATIONS = 3
+# One operation name in common proves little, and without the same service name nor do two.
+_NAMES_IN_COMMON, _OPERATIONS_OF_A_RENAMED_COPY = 2, 3
+
+
+class _Founders:
+    """The first service of each family, by its name and a set of marks of its operations."""
+
+    def __init__(self, least_in_common: int) -> None:
+        self._least = least_in_common
+        self._sizes: dict[int, int] = {}
+        self._holders: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+
+    def add(self, row: int, name: str, marks: frozenset[int]) -> None:
+        self._sizes[row] = len(marks)
+        for mark in marks:
+            self._holders[name, mark].append(row)
+
+    def like(self, name: str, marks: frozenset[int]) -> list[int]:
+        shared = Counter(row for mark in marks for row in self._holders.get((name, mark), ()))
+        return [
+            row
+            for row, count in shared.most_common()
+            if count >= self._least
+            and count >= _KEPT_SHARE * min(len(marks), self._sizes[row])
+            and count >= _SHARE_OF_LARGER * max(len(marks), self._sizes[row])
+        ]
 
 
 def save_families(staged: Staged) -> None:
     """For each service, the row of the first service of its family."""
     signatures, starts = staged.array("unit_signatures"), staged.array("first_units").tolist()
     families = np.arange(len(staged.services), dtype=np.int32)
-    sizes: dict[int, int] = {}
-    holders: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    by_names, by_fields = _Founders(_NAMES_IN_COMMON), _Founders(1)
     identical: dict[tuple[str, frozenset[int]], int] = {}
     for row, service in enumerate(staged.services):
-        words = [word for word in surfaces(service.name) if not _EDITION.fullmatch(word)]
-        name = "".join(words)
-        names, wholes = map(frozenset, signatures[starts[row] : starts[row + 1]].T.tolist())
-        marks = names if len(names) >= _TELLING_OPERATIONS else wholes
         if not service.operations:
             continue
-        # Under another name, a service is a copy only if every operation and field is the same.
-        keys = [(word, wholes) for word in words] if len(wholes) >= _TELLING_OPERATIONS else []
-        shared = Counter(first for mark in marks for first in holders.get((name, mark), ()))
-        relatives = [
-            first
-            for first, count in shared.most_common()
-            if count >= _KEPT_SHARE * min(len(marks), sizes[first])
-            and count >= _SHARE_OF_LARGER * max(len(marks), sizes[first])
-        ] + [identical[key] for key in keys if key in identical]
-        if relatives:
+        words = [word for word in surfaces(service.name) if not _EDITION.fullmatch(word)]
+        name = "".join(words)
+        names, with_fields = map(frozenset, signatures[starts[row] : starts[row + 1]].T.tolist())
+        # A renamed copy shares a word of the name, and every operation and field.
+        keys = [(w, with_fields) for w in words if len(names) >= _OPERATIONS_OF_A_RENAMED_COPY]
+        renamed = [identical[key] for key in keys if key in identical]
+        if relatives := by_fields.like(name, with_fields) or by_names.like(name, names) or renamed:
             families[row] = relatives[0]
         else:
-            sizes[row] = len(marks)
-            for mark in marks:
-                holders[name, mark].append(row)
+            by_names.add(row, name, names)
+            by_fields.add(row, name, with_fields)
         for key in keys:
             identical.setdefault(key, int(families[row]))
     staged.save_array("families", families)

@@ -1,12 +1,12 @@
 """What a query or an example asks for, in the terms and vectors of one index."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
-import numpy as np
-
-from discovery.search.arrays import Rows, Scores
 from discovery.search.lexicon import Lexicon
 from discovery.search.vectors import VectorTable
 from indexer.embeddings import Vectors
@@ -18,6 +18,7 @@ MOST_WORDS = 48
 # Two words count as related from this cosine up, and as the same at 1.
 _RELATED_FROM = 0.5
 _RELATED_TERMS = 16
+_ALMOST_SAME = 0.99
 # Encoding a word costs as much as encoding a short query.
 _WORDS_ENCODED = 3
 _KEPT_IN_SENTENCES = BOILERPLATE - TOOLKIT_WORDS
@@ -31,9 +32,8 @@ class Word:
     term: int | None
     """None when no service uses it."""
     weight: float
-    matches: Rows
-    """Its own term and those of like meaning."""
-    likeness: Scores
+    matches: dict[int, float]
+    """How like it each matching term is: 1 for its own, less for those of like meaning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,8 @@ class Intent:
 
     @property
     def terms(self) -> list[int]:
-        return [word.term for word in self.words if word.term is not None]
+        same = (term for word in self.words for term, like in word.matches.items() if like == 1)
+        return list(dict.fromkeys(same))
 
 
 class Interpreter:
@@ -58,7 +59,9 @@ class Interpreter:
     def __init__(self, generation: Generation, lexicon: Lexicon) -> None:
         self._generation, self._lexicon = generation, lexicon
         self._rarity = generation.array("term_rarity")
-        self._embedded = generation.array("embedded_terms")
+        self._embedded = generation.array("embedded_terms").data
+        # A word that no service uses is as rare as can be.
+        self._rarest = math.log(1 + len(generation.services))
         self._table = VectorTable(generation, "terms") if generation.has("vectors") else None
         # Which terms are alike is a property of the index, whatever the query.
         self._related_to_term = lru_cache(maxsize=None)(self._related_to_row)
@@ -79,12 +82,19 @@ class Interpreter:
     ) -> Intent:
         """All words are surface forms. Of many, the rarest are kept."""
         terms = {surface: self._lexicon.term_number(surface) for surface in words}
-        distinct = {s if term is None else term: s for s, term in reversed(terms.items())}
-        kept = [surface for surface in terms if surface in distinct.values()]
+        spellings = {s if term is None else term: s for s, term in reversed(terms.items())}
+        kept = [surface for surface in terms if surface in spellings.values()]
         if len(kept) > MOST_WORDS:
             kept = sorted(kept, key=lambda s: -self._weight(terms[s], unknown=0))[:MOST_WORDS]
-        budget = iter(range(_WORDS_ENCODED))
-        found = [self._word(s, terms[s], budget if related else None) for s in kept]
+        joined = self._joined(kept) if related else {}
+        encodings = [s for s in kept if self._row_of(terms[s]) is None and s.isalpha() and s[2:]]
+
+        found = []
+        for surface in kept:
+            term = terms[surface]
+            matches = self._alike(surface, term, encodings[:_WORDS_ENCODED]) if related else {}
+            matches |= {same: 1.0 for same in (term, joined.get(surface)) if same is not None}
+            found.append(Word(surface, term, self._weight(term, unknown=self._rarest), matches))
 
         def positions(chosen: Iterable[str]) -> list[int]:
             keys = {s if terms.get(s) is None else terms[s] for s in chosen}
@@ -95,32 +105,37 @@ class Interpreter:
     def _weight(self, term: int | None, *, unknown: float) -> float:
         return unknown if term is None else float(self._rarity[term])
 
-    def _word(self, surface: str, term: int | None, budget: Iterable[int] | None) -> Word:
-        matches, likeness = np.empty(0, np.int32), np.empty(0, np.float32)
-        if budget is not None and self._table and len(self._embedded) and surface.isalpha():
-            row = int(self._embedded.searchsorted(term or 0))
-            if row < len(self._embedded) and self._embedded[row] == term:
-                matches, likeness = self._related_to_term(row)
-            elif len(surface) > 2 and next(iter(budget), None) is not None:
-                assert self._generation.encoder is not None
-                matches, likeness = self._related(self._generation.encoder.encode([surface])[0])
-        if term is not None:
-            matches, likeness = np.append(matches, term), np.append(likeness, np.float32(1))
-        # A word that no service uses is as rare as can be.
-        rarest = float(np.log(1 + len(self._generation.services)))
-        return Word(surface, term, self._weight(term, unknown=rarest), matches, likeness)
+    def _joined(self, words: list[str]) -> dict[str, int]:
+        """Where some service runs two neighbouring words together, that term stands for both."""
+        joined: dict[str, int] = {}
+        for first, second in pairwise(words):
+            if self._lexicon.holders(first + second):
+                term = self._lexicon.term_number(first + second)
+                joined |= dict.fromkeys((first, second), term or 0)
+        return joined
 
-    def _related_to_row(self, row: int) -> tuple[Rows, Scores]:
+    def _row_of(self, term: int | None) -> int | None:
+        row = bisect_left(self._embedded, term or 0)
+        return row if row < len(self._embedded) and self._embedded[row] == term else None
+
+    def _alike(self, surface: str, term: int | None, encodable: list[str]) -> dict[int, float]:
+        encoder = self._generation.encoder
+        if encoder is None or not self._embedded:
+            return {}
+        if (row := self._row_of(term)) is not None:
+            return dict(self._related_to_term(row))
+        return self._related(encoder.encode([surface])[0]) if surface in encodable else {}
+
+    def _related_to_row(self, row: int) -> dict[int, float]:
         assert self._table is not None
         return self._related(self._table.vectors[row])
 
-    def _related(self, vector: Vectors) -> tuple[Rows, Scores]:
+    def _related(self, vector: Vectors) -> dict[int, float]:
         assert self._table is not None
-        rows = self._table.nearest(vector[None], 3 * _RELATED_TERMS, None, exact=False)[0]
+        rows = self._table.nearest(vector[None], 3 * _RELATED_TERMS)[0]
         likeness = (self._table.cosines(vector, rows) - _RELATED_FROM) / (1 - _RELATED_FROM)
-        best = np.argsort(-likeness, kind="stable")[:_RELATED_TERMS]
-        best = best[likeness[best] > 0]
-        return self._embedded[rows[best]], likeness[best].clip(max=1)
+        best = sorted(zip(likeness.tolist(), rows.tolist(), strict=True))[-_RELATED_TERMS:]
+        return {self._embedded[row]: min(like, _ALMOST_SAME) for like, row in best if like > 0}
 
 
 def gist(text: str) -> str:

@@ -66,7 +66,7 @@ class SearchOptions:
     ranker: RankerName = "default"
     """`words` and `embedding` are the baselines that evaluation compares with."""
     exact: bool = False
-    """Compare the query with every vector, however large the index."""
+    """Score every operation, however large the index, in place of likely candidates."""
 
     def __post_init__(self) -> None:
         if self.by not in ("service", "operation"):

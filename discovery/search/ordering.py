@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from discovery.qos.attributes import Floats
 from discovery.qos.classes import LOWEST_SCORES
 from discovery.search.arrays import Mask, Rows, Scores, run_starts
 
-GOOD_MATCH = 0.42
+GOOD_MATCH = 0.41
 """The score from which a result counts as a match, not merely as one of the nearest."""
 
 # QoS may reorder only results that score at least this share of the best.
@@ -32,7 +33,7 @@ class Ordered:
 
 
 def order(
-    owners: Rows, scores: Scores, qos: Scores, *, by_service: bool, qos_weight: float
+    owners: Rows, scores: Scores, qos: Floats, *, by_service: bool, qos_weight: float
 ) -> Ordered:
     """`owners` holds each candidate's service. Ties go to the earlier source and path."""
     positions = np.argsort(-scores, kind="stable")
@@ -54,7 +55,7 @@ def first_of_each(values: Rows) -> Rows:
     return np.sort(by_value[run_starts(values[by_value])])
 
 
-def _blend(scores: Scores, qos: Scores, weight: float) -> Scores:
+def _blend(scores: Scores, qos: Floats, weight: float) -> Scores:
     """Blended scores stay between the floor and the best, so nothing below the floor is passed."""
     best = float(scores[0])
     floor = max(GOOD_MATCH, _AS_RELEVANT * best)

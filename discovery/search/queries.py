@@ -65,7 +65,8 @@ class QueryReader:
                     names = names._replace(is_identifier=True)
         tasks = tasks_of(text) if recipe.tasks else [text]
         intents = [self._intent(task, conditions, recipe) for task in tasks]
-        return Reading(Request(intents, recipe, names), repaired, allowed)
+        demands = any(not c.negated and surfaces(c.text) for c in conditions)
+        return Reading(Request(intents, recipe, names, demands), repaired, allowed)
 
     def _repair(self, query: str, conditions: list[Condition]) -> str:
         """What stands under an operator is taken as typed."""

@@ -5,7 +5,7 @@ scored exactly on every signal.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,8 @@ class Recipe:
     bm25: float = 0.08
     coverage: float = 0.4
     """The share of the query's words, by rarity, that the operation has."""
+    rare_words: float = 0.5
+    """The operation has all the query's words, and one of them is rare."""
     direction: float = 0.3
     """Given words among the inputs and wanted words among the outputs, less the reverse."""
     name_coverage: float = 0.2
@@ -45,13 +47,11 @@ class Recipe:
         return self.meaning + self.service + self.bm25 + self.coverage
 
 
-_PLAIN = {"service": 0, "coverage": 0, "direction": 0, "name_coverage": 0} | dict.fromkeys(
-    ("related_words", "exact_names", "spelling", "tasks", "gist"), False
-)
+_NOTHING = Recipe(**{name: type(value)() for name, value in vars(Recipe()).items()})
 RECIPES = {
     "default": Recipe(),
-    "words": Recipe(meaning=0, bm25=1, **_PLAIN),  # type: ignore[arg-type]
-    "embedding": Recipe(meaning=1, bm25=0, **_PLAIN),  # type: ignore[arg-type]
+    "words": replace(_NOTHING, bm25=1),
+    "embedding": replace(_NOTHING, meaning=1),
 }
 
 # Added for an exact name. Typed as an identifier, it outranks all else; as words, it breaks ties.
@@ -75,6 +75,8 @@ class Request:
     intents: Sequence[Intent]
     recipe: Recipe
     names: ExactNames | None = None
+    demands_words: bool = False
+    """Whether operators demand words, so that any unit that is allowed is a candidate."""
     favoured: Rows | None = None
     """Units that come first whatever they score: an example's own match."""
 
@@ -100,13 +102,14 @@ class Ranker:
         self.words = WordIndex(generation)
         self.first_units = generation.array("first_units")
         self.owners = np.repeat(np.arange(len(self.first_units) - 1), np.diff(self.first_units))
+        self._rarest = float(self.words.rarity.max(initial=1e-9))
         dense = generation.has("vectors")
         self.units = VectorTable(generation, "units") if dense else None
         self.services = VectorTable(generation, "services") if dense else None
 
-    def rank(self, request: Request, depth: int, allowed: Mask | None, *, exact: bool) -> Ranked:
+    def rank(self, request: Request, depth: int, allowed: Mask | None) -> Ranked:
         bm25 = [self.words.bm25(intent.terms) for intent in request.intents]
-        units, complete = self._candidates(request, bm25, depth, allowed, exact)
+        units, complete = self._candidates(request, bm25, depth, allowed)
         recipe = request.recipe
         coverage = [match_words(self.words, intent, units) for intent in request.intents]
         meaning = np.array([self._meaning(intent, units) for intent in request.intents])
@@ -116,6 +119,7 @@ class Ranker:
         ):
             row += recipe.bm25 * words[units] + recipe.coverage * covered.share()
             row += recipe.service * self._service_meaning(intent, units)
+            row += recipe.rare_words * covered.literal(self._rarest)
             if intent.given or intent.wanted:
                 row += recipe.direction * covered.direction()
         scores /= recipe.total
@@ -131,14 +135,14 @@ class Ranker:
         return Ranked(units, total, meaning.max(axis=0), tasks, coverage, complete)
 
     def _candidates(
-        self, request: Request, bm25: list[Scores], depth: int, allowed: Mask | None, exact: bool
+        self, request: Request, bm25: list[Scores], depth: int, allowed: Mask | None
     ) -> tuple[Rows, bool]:
         found, complete = [np.empty(0, np.int64)], True
         if len(request.intents) > 1:
             depth = max(depth // 2, 1)
         vectors = [intent.vector for intent in request.intents if intent.vector is not None]
         if self.units and vectors and request.recipe.meaning:
-            nearest = self.units.nearest(np.array(vectors), depth, allowed, exact=exact)
+            nearest = self.units.nearest(np.array(vectors), depth, allowed)
             found.append(nearest[nearest >= 0])
             complete = bool((nearest >= 0).sum(axis=1).max() < depth)
         wanted = max(int(depth * (_WORD_CANDIDATES if len(found) > 1 else 1)), 1)
@@ -151,6 +155,8 @@ class Ranker:
             if allowed is not None:
                 named = named[allowed[named]]
             found.append(named[largest(bm25[0][named], depth)])
+        if request.demands_words and allowed is not None:
+            found.append(allowed.nonzero()[0][:depth])
         if request.favoured is not None:
             favoured = request.favoured
             found.append(favoured if allowed is None else favoured[allowed[favoured]])

@@ -17,7 +17,7 @@ _TRUSTED_HOLDERS = 20
 
 
 class Speller:
-    """Real words are never changed, even where the catalogue lacks them."""
+    """Everyday words are never changed, even where the catalogue lacks them."""
 
     def __init__(self, lexicon: Lexicon, model_knows: Callable[[str], bool]) -> None:
         self._lexicon = lexicon
@@ -46,9 +46,11 @@ class Speller:
         holders = self._lexicon.holders(word)
         if holders >= _TRUSTED_HOLDERS or (holders and len(word) < _SHORTEST_OVERRULED):
             return None
-        if self._model_knows(word) or is_english(word):
+        if self._model_knows(word):
             return None
         near = self._nearest(word, at_least=max(1, holders * _OVERRULING_RATIO))
+        if is_english(word):
+            return near[1] if near and self._is_obscure_variant(word, *near) else None
         if near and near[0] == 1:
             return near[1]
         if holders:
@@ -58,6 +60,16 @@ class Speller:
         if is_last and (completions := self._lexicon.starting_with(word)):
             return max(completions, key=self._lexicon.holders)
         return near[1] if near else None
+
+    def _is_obscure_variant(self, word: str, slips: int, common: str) -> bool:
+        """The dictionary also lists rare words that people mostly type by mistake: calender."""
+        is_unused = self._lexicon.term_number(word) is None
+        return (
+            is_unused
+            and slips == 1
+            and len(word) > _SHORTEST_OVERRULED
+            and self._model_knows(common)
+        )
 
     def _nearest(self, word: str, *, at_least: int) -> tuple[int, str] | None:
         if len(word) < _SHORTEST_MISSPELLING:

@@ -51,13 +51,13 @@ class VectorTable:
         self.vectors = vector_rows(generation, name)
         self._generation, self._name = generation, f"quantized_{name}"
 
-    def nearest(self, queries: Vectors, count: int, allowed: Mask | None, *, exact: bool) -> Rows:
+    def nearest(self, queries: Vectors, count: int, allowed: Mask | None = None) -> Rows:
         """For each query, up to `count` likely rows; -1 fills where there are fewer."""
         rows = None if allowed is None else allowed.nonzero()[0]
         total = len(self.vectors) if rows is None else len(rows)
         if total <= count:
             return np.tile(np.arange(total) if rows is None else rows, (len(queries), 1))
-        if exact or total <= _EXACT_ROWS:
+        if total <= _EXACT_ROWS:
             scores = queries @ (self.vectors if rows is None else self.vectors[rows]).T
             best = np.array([largest(row, count) for row in scores])
             return best if rows is None else rows[best]

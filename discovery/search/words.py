@@ -84,7 +84,7 @@ class WordIndex:
         assert self._tfidf is not None
         numbers = np.array(terms, np.int64)
         query = tfidf.weights(1, self._starts[numbers + 1] - self._starts[numbers], self.size)
-        return self._accumulate(terms, query / max(np.linalg.norm(query), 1e-9), self._tfidf)
+        return self._accumulate(terms, query / max(float(np.linalg.norm(query)), 1e-9), self._tfidf)
 
     def named(self, identifier: str) -> tuple[Rows, Rows]:
         """The units that have an operation, service or field of just this name, and which."""

@@ -87,7 +87,7 @@ def _save_words(staged: Staged, profiles: list[Profile]) -> None:
         holders[own] += 1
         occurrences.append(word_terms[own][np.frombuffer(profile.occurrences, np.int32)])
     lengths = np.frombuffer(b"".join(profile.lengths for profile in profiles), np.int32)
-    sequence = np.concatenate(occurrences)
+    sequence = np.concatenate(occurrences, dtype=np.min_scalar_type(len(terms)), casting="unsafe")
 
     staged.save_strings("terms", terms)
     staged.save_strings("words", words)
@@ -100,7 +100,7 @@ def _save_words(staged: Staged, profiles: list[Profile]) -> None:
 
 
 def _save_postings(
-    staged: Staged, sequence: NDArray[np.int32], lengths: NDArray[np.int32], terms: int
+    staged: Staged, sequence: NDArray[np.unsignedinteger], lengths: NDArray[np.int32], terms: int
 ) -> None:
     """For each term, the units that hold it, with its count in each of their zones."""
     units = max(len(lengths) // len(Zone), 1)

@@ -14,12 +14,11 @@ from indexer.build.files import FileTable
 from indexer.build.parsing import Files, parse_files, plan_files
 from indexer.build.progress import Progress, silent
 from indexer.build.report import BuildReport, file_reports
-from indexer.build.scanning import Scanner
+from indexer.build.scanning import Scan, Scanner
 from indexer.build.workers import Workers, open_workers
 from indexer.embeddings import embedding_named
 from indexer.errors import DiscoveryError, IndexUnavailableError, NotFoundError
 from indexer.formats.contract import Plan
-from indexer.limits import Limits
 from indexer.sources import location_of, open_source
 from indexer.sources.contract import Source, SourceUnavailableError
 from indexer.store.generation import EMBEDDING_PREFIX, Generation
@@ -78,7 +77,7 @@ class _Build:
     ) -> None:
         self.request, self.staged, self.workers, self.progress = request, staged, workers, progress
         self.sources = staged.manifest.sources
-        self.limits: Limits = staged.manifest.limits
+        self.limits = staged.manifest.limits
         self.table = FileTable(staged.records)
         self.report = BuildReport()
         before = staged.previous.manifest if staged.previous else None
@@ -135,37 +134,36 @@ class _Build:
         if self.reread or not (named or self.request.forget):
             named += self.sources.values()
         known: dict[str, Files] = {}
-        current: dict[str, Files] = {}
+        scans: dict[str, Scan] = {}
         outdated: dict[str, dict[str, Plan]] = {}
-        stale = {}
         for given in named:
             location = given if os.path.lexists(given) else self.sources.get(given, given)
             try:
                 source = open_source(location, self.limits, exclude=[self.staged.folder])
                 name = self._name_at(source.location) or self._unused_name(source.name)
-                if name not in current:
+                if name not in scans:
                     known[name] = self.table.of(name)
-                    current[name], outdated[name], stale[name] = self._plan(source, known[name])
+                    scans[name], outdated[name] = self._plan(source, known[name])
                     self.sources[name] = source.location
             except SourceUnavailableError as error:
                 self.report.unavailable.append(str(error))
 
-        report = self.report
+        report, current = self.report, {name: scan.files for name, scan in scans.items()}
         report.parsed = parse_files(
             current, outdated, self.table, self.workers, self.limits, self.progress
         )
         for name, files in current.items():
             self._replace(name, known[name], files)
-            for path, problems in stale[name].items():
+            for path, problems in scans[name].stale.items():
                 files[path] = replace(files[path], problems=files[path].problems + problems)
                 report.unavailable.append(f"{path}: {problems[0].message}")
             report.files += file_reports((name, path, files[path]) for path in sorted(files))
 
-    def _plan(self, source: Source, known: Files) -> tuple[Files, dict[str, Plan], dict]:
+    def _plan(self, source: Source, known: Files) -> tuple[Scan, dict[str, Plan]]:
         while True:
             scan = self.scanner.scan(source, known)
             if scan.files == known:
-                return scan.files, {}, scan.stale
+                return scan, {}
             plans = plan_files(scan.files)
             # Bytes that nothing used were not kept. Now that something does, read them again.
             unread = {
@@ -175,7 +173,7 @@ class _Build:
                 if used in known and self.table.packed_content(scan.files[used].digest) is None
             }
             if not unread:
-                return scan.files, plans, scan.stale
+                return scan, plans
             known = {path: file for path, file in known.items() if path not in unread}
 
     def _replace(self, name: str, known: Files, files: Files) -> None:
@@ -188,11 +186,11 @@ class _Build:
             )
 
     def _save_embedding(self, texts: list[str]) -> None:
-        previous = self.staged.previous
-        if previous and not self.is_new_embedding and not self.embedding.LEARNS_FROM_CORPUS:
-            files = previous.embedding_files
-        else:
+        files = kept = self.staged.previous.embedding_files if self.staged.previous else {}
+        # A model that is named again may have changed under the same name.
+        if self.is_new_embedding or self.request.model or self.embedding.LEARNS_FROM_CORPUS:
             files = self.embedding.gather(self.staged.manifest.embedding.model, lambda: texts)
+            self.is_new_embedding |= files != {name: bytes(held) for name, held in kept.items()}
         for name, content in files.items():
             self.staged.save_file(EMBEDDING_PREFIX + name, content)
 

@@ -22,7 +22,7 @@ Files = dict[str, FileRecord]
 
 def plan_files(files: Files) -> dict[str, Plan]:
     """Settle every file that needs no parsing, in place, and return the plans of the rest."""
-    plans = link({path: file.outline for path, file in files.items() if file.outline})
+    plans = _link(files)
     described = {p: plan for p, plan in plans.items() if plan.state is None and files[p].listed}
     reached = {entry.target for plan in described.values() for entry in plan.links}
     outdated = {}
@@ -42,6 +42,20 @@ def plan_files(files: Files) -> dict[str, Plan]:
                 state=state or "skipped", problems=plan.problems,
             )  # fmt: skip
     return outdated
+
+
+def _link(files: Files) -> dict[str, Plan]:
+    outlines = {path: file.outline for path, file in files.items() if file.outline}
+    plans = link(outlines)
+    # A file that the user named is not demoted to support by one that merely lies beside it.
+    demoting = {
+        path
+        for path, plan in plans.items()
+        if not files[path].listed and any(files[found.target].listed for found in plan.links)
+    }
+    if not demoting:
+        return plans
+    return plans | link({path: found for path, found in outlines.items() if path not in demoting})
 
 
 def parse_files(

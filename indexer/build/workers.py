@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from contextlib import contextmanager
@@ -19,6 +20,13 @@ Task = Callable[[Any, Item], Result]
 _BATCHES_WORTH_A_POOL = 6
 # Batches waiting per worker: enough to keep it busy, few enough to bound memory.
 _QUEUED_PER_WORKER = 3
+
+_WORKER_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    # Loky would take one large description for a leak, and restart the worker with a warning.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
+}
 
 _shared_in_worker: Any = None
 
@@ -53,7 +61,7 @@ class LocalWorkers:
             jobs,
             initializer=_start_worker,
             initargs=(shared, os.getpid()),
-            env={"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"},
+            env=_WORKER_ENVIRONMENT,
         )
         try:
             submitted = (pool.submit(_call, task, batch) for batch in chain(first, batches))
@@ -79,7 +87,9 @@ class DaskWorkers:
         import distributed
 
         # A task, not scattered data: the scheduler can then replace it when a worker dies.
-        held = self._client.submit(_Held(shared).get, pure=False)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            held = self._client.submit(_Held(shared).get, pure=False)
         submitted = (
             self._client.submit(_Held((task, batch)).call, held, pure=False) for batch in batches
         )

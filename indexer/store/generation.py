@@ -121,11 +121,13 @@ class Generation:
         return any(name + suffix in self._maps for suffix in (".npy", ".txt", ".msgpack"))
 
     def file(self, name: str) -> memoryview:
+        if name not in self._maps:
+            raise damaged(self.folder, f"it has no {name}")
         return self._maps[name]
 
     def array(self, name: str) -> NDArray[Any]:
         """A read-only, memory-mapped array."""
-        content = self._maps[f"{name}.npy"]
+        content = self.file(f"{name}.npy")
         header = io.BytesIO(content[:4096])
         try:
             np.lib.format.read_magic(header)
@@ -135,11 +137,11 @@ class Generation:
             raise damaged(self.folder, f"{name}: {error}") from error
 
     def strings(self, name: str) -> Strings:
-        return Strings(self._maps[f"{name}.txt"], self.array(f"{name}.offsets"))
+        return Strings(self.file(f"{name}.txt"), self.array(f"{name}.offsets"))
 
     def value(self, name: str, kind: type[T]) -> T:
         try:
-            return msgspec.msgpack.decode(self._maps[f"{name}.msgpack"], type=kind)
+            return msgspec.msgpack.decode(self.file(f"{name}.msgpack"), type=kind)
         except ValueError as error:
             raise damaged(self.folder, f"{name}: {error}") from error
 

@@ -23,7 +23,7 @@ CREATE INDEX services_by_file ON services (root, path, position);
 """
 
 
-class FileRecord(Record):
+class FileRecord(Record, frozen=True):
     """What the last build learned of one file."""
 
     stamp: str = ""
@@ -40,7 +40,7 @@ class FileRecord(Record):
     """The files that it imports, directly or not."""
 
 
-class ServiceRecord(Record):
+class ServiceRecord(Record, frozen=True):
     """What listing, filtering and joining need of a service, without its operations and types."""
 
     id: str

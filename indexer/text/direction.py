@@ -15,7 +15,8 @@ _FORMS = [
         r"(?:.*\b)?(?:convert|translate|turn|resolve|map)s?\b(?P<given>.+?)\b(?:to|into)\b(?P<wanted>.+)",
         r"(?P<wanted>.+?)\b(?:given|by|from)\b(?P<given>.+)",
         rf"(?P<wanted>(?:{_FETCH})\b.+?)\bfor\b(?P<given>.+)",
-        r"(?!(?:add|send|how|i|we|need|want)\b)(?P<given>\w+(?: \w+){0,2}) to (?P<wanted>\w+(?: \w+){0,2})$",
+        r"(?!(?:add|send|how|i|we|need|want)\b)"
+        r"(?P<given>\w+(?: \w+){0,2}) to (?P<wanted>\w+(?: \w+){0,2})$",
     )
 ]
 _SENTENCE_END = re.compile(r"(?<=[a-z)])[.!?]\s*(?=[A-Z])")

@@ -18,6 +18,7 @@ _MAY_BE_COMPOUND = re.compile(r"\b[a-z]{7,40}\b")
 _SHORTEST_DICTIONARY_PART = 4
 _SHORT_PARTS = FUNCTION_WORDS | TOOLKIT_WORDS | {"add", "get", "id", "max", "min", "new", "set"}
 _OWN_WORD_FREQUENCY = 10
+_SHORTEST_PEELED, _SHORTEST_REST = 7, 3
 
 
 @lru_cache(maxsize=1 << 16)
@@ -51,7 +52,7 @@ class Separator:
     def _word(self, match: re.Match[str]) -> str:
         word = match[0]
         if word not in self._separated:
-            parts = None if is_english(word) else separate(word, self._frequency)
+            parts = None if is_english(word) else separate(word, self._frequency) or _peel(word)
             self._separated[word] = phrase(" ".join(parts)) if parts else word
         return self._separated[word]
 
@@ -66,7 +67,20 @@ class Separator:
     def _own_words(self) -> set[str]:
         service = self._service
         messages = [m for op in service.operations for m in (op.input, op.output) if m]
-        names = {field.name for owner in (*service.types, *messages) for field in owner.fields}
-        names.update(owner.name for owner in (service, *service.types, *service.operations))
+        names = {field.name for message in messages for field in message.fields}
+        names.update(field.name for kind in service.types for field in kind.fields)
+        names.update(
+            [service.name], (t.name for t in service.types), (o.name for o in service.operations)
+        )
         words = {word for name in names for word in phrase(name).split()}
         return {word for word in words if len(word) < 7 or is_english(word)}
+
+
+def _peel(word: str) -> list[str] | None:
+    """A long dictionary word at either end is no accident, even if the rest is unknown."""
+    for length in range(len(word) - _SHORTEST_REST, _SHORTEST_PEELED - 1, -1):
+        if is_english(word[:length]):
+            return [word[:length], word[length:]]
+        if is_english(word[-length:]):
+            return [word[:-length], word[-length:]]
+    return None

@@ -49,7 +49,7 @@ class Named(IntEnum):
     FIELD = 2
 
 
-class Profile(Record):
+class Profile(Record, frozen=True):
     """Lists run over the service's units: its operations, or itself alone if it has none."""
 
     sentence: str
@@ -99,8 +99,9 @@ class _Profiler:
         sentences = [self._add(unit, operation) for unit, operation in enumerate(operations)]
         names = dict.fromkeys(_names(op)[0] for op in operations[: 4 * _OPERATIONS_EMBEDDED])
         listed = ", ".join(map(self._apart, list(names)[:_OPERATIONS_EMBEDDED]))
+        about = first_sentences(self._documentation, _OPENING // 2)
         return Profile(
-            sentence=f"{self._apart(self._title)}. {first_sentences(self._documentation, 300)} {listed}",
+            sentence=f"{self._apart(self._title)}. {about} {listed}",
             sentences=sentences,
             names=[op.name for op in operations],
             keys=[op.key for op in operations],
