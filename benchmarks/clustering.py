@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import fmean
 
 import msgspec
-import numpy as np
 from sklearn.cluster import KMeans
 
 from discovery import Catalog
@@ -22,6 +21,7 @@ from discovery.clustering.auto import Neighbourhoods
 from discovery.clustering.features import service_vectors
 from discovery.clustering.method import BAG_WORDS
 from discovery.clustering.upkeep import derive_clusters
+from discovery.clustering.xmeans import Labels
 from discovery.evaluation.agreement import Agreement
 from discovery.evaluation.clusters import Truth, read_labels
 from indexer.store import Generation
@@ -68,12 +68,17 @@ def print_scores(corpus: str, method: str, runs: list[Agreement]) -> None:
 def quality(name: str, catalog: Catalog, truth: Truth) -> None:
     corpus = catalog.clusters.stored().corpus
     space = Neighbourhoods(corpus.features)
-    runs = [truth.score(space.cluster(seed)) for seed in range(SEEDS)]
+
+    def score(labels: Labels) -> Agreement:
+        """Counting all clusters, not only those with a labelled member."""
+        return msgspec.structs.replace(truth.score(labels), clusters=len(set(labels)))
+
+    runs = [score(space.cluster(seed)) for seed in range(SEEDS)]
     print_scores(name, "auto", runs[:1])
     print_scores(name, f"auto, {SEEDS} seeds", runs)
     peer = KMeans(runs[0].clusters, n_init=10, random_state=0)
     labels = peer.fit_predict(service_vectors(corpus.generation))
-    print_scores(name, "k-means, given auto's count", [truth.score(np.asarray(labels))])
+    print_scores(name, "k-means, given auto's count", [score(labels)])
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -11,16 +11,20 @@ import numpy as np
 from discovery.clustering.louvain import Graph, louvain, renumbered
 from discovery.clustering.neighbours import cluster_sums, distinct_rows, nearest_rows
 from discovery.clustering.xmeans import Floats, Labels
-from indexer.embeddings import Vectors
+from indexer.embeddings import Vectors, unit_rows
 
-_NEIGHBOURS = 20
+_NEIGHBOURS = 6
 # Below this many services, Louvain's own communities are small enough already.
 _FEWEST_TO_MERGE = 256
 _FINE_RESOLUTION = 4
 # Times the root of the number of services; close to the usual rule of thumb, the root of n / 2.
 _CLUSTERS_PER_ROOT = 0.75
+# Merging holds all pairs of groups. With no more than this, that is linear in the services.
+_GROUPS_PER_CLUSTER = 8
 # Two groups that share more of their links than this are one, however few clusters remain.
 _INSEPARABLE = 0.2
+# So that groups with no link in common can still merge, by their likeness alone.
+_UNLINKED = 0.02
 
 
 class Neighbourhoods:
@@ -33,7 +37,7 @@ class Neighbourhoods:
         nearest = nearest_rows(self.points, min(_NEIGHBOURS, math.isqrt(len(self.points)) + 1))
         size, count = nearest.rows.shape
         own, other = np.repeat(np.arange(size), count), nearest.rows.ravel()
-        weights = (nearest.similarities.clip(min=0) / (np.arange(count) + 2)).ravel()
+        weights = nearest.similarities.ravel().clip(min=0) ** 2
         self.graph = Graph(size, np.r_[own, other], np.r_[other, own], np.r_[weights, weights])
 
     def cluster(self, seed: int = 0) -> Labels:
@@ -44,7 +48,17 @@ class Neighbourhoods:
         if graph.size < _FEWEST_TO_MERGE:
             return self._merged(louvain(graph, 1, random), graph.size)[self.positions]
         most = int(_CLUSTERS_PER_ROOT * math.sqrt(graph.size))
-        return self._merged(louvain(graph, _FINE_RESOLUTION, random), most)[self.positions]
+        return self._merged(self._groups(_GROUPS_PER_CLUSTER * most, random), most)[self.positions]
+
+    def _groups(self, most: int, random: np.random.Generator) -> Labels:
+        """Many families of near copies are as many islands, so their centres are grouped again."""
+        labels = louvain(self.graph, _FINE_RESOLUTION, random)
+        while (count := labels.max() + 1) > most:
+            centres = Neighbourhoods(unit_rows(cluster_sums(self.points, labels)))
+            labels = louvain(centres.graph, _FINE_RESOLUTION, random)[centres.positions[labels]]
+            if labels.max() + 1 == count:
+                break
+        return labels
 
     def _merged(self, labels: Labels, most: int) -> Labels:
         coarse, sums = self.graph.contracted(labels), cluster_sums(self.points, labels)
@@ -56,7 +70,7 @@ class Neighbourhoods:
                 _scaled(links, links.sum(axis=1)),
                 _scaled(products, products.diagonal()),
             )
-            scores = affinity(shared, alike, np.bincount(labels))
+            scores = _affinity(shared, alike, np.bincount(labels))
             if len(links) <= most:
                 scores[shared < _INSEPARABLE] = -np.inf
             np.fill_diagonal(scores, -np.inf)
@@ -68,8 +82,9 @@ class Neighbourhoods:
         return labels
 
 
-def affinity(shared: Floats, alike: Floats, sizes: Labels) -> Floats:
-    return -(1 - alike) * (1 - shared) ** 2 / (1 / sizes[:, None] + 1 / sizes) ** 0.25
+def _affinity(shared: Floats, alike: Floats, sizes: Labels) -> Floats:
+    """The share of links in common, times the cosine of the centres. Small groups go first."""
+    return (shared + _UNLINKED) * alike * (1 / sizes[:, None] + 1 / sizes) ** 0.25
 
 
 def _scaled(pairs: Floats, totals: Floats) -> Floats:

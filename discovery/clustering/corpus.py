@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from scipy.sparse import csr_array
 
-from discovery.clustering.features import service_features, service_vectors
+from discovery.clustering.features import OWN_VECTOR_WEIGHT, service_features, service_vectors
 from discovery.clustering.terms import ServiceTerms
 from indexer.build.progress import Progress
 from indexer.embeddings import Vectors, embedding_named, unit_rows
@@ -77,7 +77,7 @@ class ServiceCorpus:
             profile = self.generation.profile(row)
             step = -(-len(profile.sentences) // _OPERATIONS_ENCODED)
             encoded = encoder.encode([profile.sentence, *profile.sentences[::step]])
-            vectors[row] = encoded[0] + unit_rows(encoded[1:].sum(axis=0))
+            vectors[row] = OWN_VECTOR_WEIGHT * encoded[0] + unit_rows(encoded[1:].sum(axis=0))
             progress("Embedding", row + 1, self.terms.size)
         return unit_rows(vectors)
 

@@ -1,15 +1,24 @@
 """The vector by which `auto` knows a service: what it means, beside the words that it uses."""
 
+from contextlib import AbstractContextManager
 from itertools import pairwise
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from discovery.clustering.terms import ServiceTerms
 from indexer.embeddings import Vectors, unit_rows
 from indexer.store import Generation
 
 _WORD_COLUMNS = 1024
-_SHARE_OF_WORDS = 0.1
+_SHARE_OF_WORDS = 0.15
+_SHARPENING = 0.2
+OWN_VECTOR_WEIGHT = 0.2
+
+
+def on_one_thread() -> AbstractContextManager[object]:
+    """For small products, which BLAS threads make many times slower when the cores are busy."""
+    return threadpool_limits(1, "blas")
 
 
 def service_features(generation: Generation, terms: ServiceTerms) -> Vectors:
@@ -19,20 +28,23 @@ def service_features(generation: Generation, terms: ServiceTerms) -> Vectors:
     words = centred(_hashed_words(terms))
     if not generation.has("vectors"):
         return words
-    meanings = centred(service_vectors(generation))
+    with on_one_thread():
+        meanings = _sharpened(service_vectors(generation))
     return unit_rows(
         np.hstack([meanings * (1 - _SHARE_OF_WORDS) ** 0.5, words * _SHARE_OF_WORDS**0.5])
     )
 
 
 def service_vectors(generation: Generation) -> Vectors:
-    """Half the service's own vector, and half the mean of its operations'."""
+    """The mean of each service's operations, with a share of its own vector."""
     vectors, starts = generation.array("vectors"), generation.array("first_units").tolist()
     ones = np.ones(max(np.diff(starts)), np.float32)
     operations = np.array(
         [ones[: end - start] @ vectors[start:end] for start, end in pairwise(starts)]
     )
-    return unit_rows(unit_rows(operations) + vectors[starts[-1] :][: len(operations)])
+    return unit_rows(
+        unit_rows(operations) + OWN_VECTOR_WEIGHT * vectors[starts[-1] :][: len(operations)]
+    )
 
 
 def centred(vectors: Vectors) -> Vectors:
@@ -40,6 +52,18 @@ def centred(vectors: Vectors) -> Vectors:
     offsets = vectors - vectors.mean(axis=0)
     # What is left of identical rows is rounding error, and must not be scaled up.
     return unit_rows(offsets * (np.abs(offsets).max(axis=1, keepdims=True) > 1e-5))
+
+
+def _sharpened(vectors: Vectors) -> Vectors:
+    """Centred, and stretched along the axes of most variance: those of topic, not of wording."""
+    offsets = centred(vectors)
+    if len(offsets) < offsets.shape[1]:  # The same result from the smaller of the two products.
+        variances, axes = np.linalg.eigh(offsets @ offsets.T)
+        stretched = (axes * variances.clip(min=0) ** _SHARPENING) @ (axes.T @ offsets)
+    else:
+        variances, axes = np.linalg.eigh(offsets.T @ offsets)
+        stretched = offsets @ (axes * variances.clip(min=0) ** _SHARPENING)
+    return unit_rows(stretched)
 
 
 def _hashed_words(terms: ServiceTerms) -> Vectors:

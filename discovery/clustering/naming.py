@@ -16,6 +16,10 @@ Ids = NDArray[np.int32]
 
 _TERMS, _TERMS_IN_LABEL = 10, 3
 _SHORTEST_WORD, _SHORTEST_PART = 2, 4
+# A provider repeats the same paging and signing fields in every operation.
+_FIELD_WEIGHT = 0.2
+# The ends of domain names, and words for how any service is described or called.
+_UNTELLING = frozenset({"com", "io", "net", "org", "get", "openapi", "rest", "swagger"})
 
 
 def carry_ids(labels: Labels, before: Ids, next_id: int) -> Ids:
@@ -67,14 +71,15 @@ def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str
     present, positions, holders = np.unique(
         terms.terms[entries], return_inverse=True, return_counts=True
     )
+    weights = terms.weights[entries] * np.where(terms.in_headline[entries], 1, _FIELD_WEIGHT)
     inside = holders / size
     outside = (terms.holders[present] - holders) / max(terms.size - size, 1)
-    scores = np.bincount(positions, terms.weights[entries]) * np.sqrt((inside - outside).clip(0.01))
+    scores = np.bincount(positions, weights) * np.sqrt((inside - outside).clip(0.01))
     chosen: list[str] = []
     for word in map(terms.word, present[np.argsort(-scores, kind="stable")]):
         # Beside "shopping", "shoppingmall" adds little.
         is_echo = any(len(earlier) >= _SHORTEST_PART and earlier in word for earlier in chosen)
-        if len(word) >= _SHORTEST_WORD and not is_echo:
+        if len(word) >= _SHORTEST_WORD and word not in _UNTELLING and not is_echo:
             chosen.append(word)
         if len(chosen) == _TERMS:
             break

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.store import Generation
-from indexer.store.strings import Strings
 from indexer.text.profile import Zone
 
 # Names say what a service is for. Inner fields are left out: their types are often borrowed.
@@ -20,17 +19,20 @@ _ZONE_WEIGHTS = {
     Zone.DOCUMENTATION: 0.5,
     Zone.DETAIL: 0.3,
 }
+_HEADLINE_ZONES = (Zone.SERVICE_NAME, Zone.SERVICE_DOCUMENTATION, Zone.NAME, Zone.DOCUMENTATION)
 
 
 class ServiceTerms:
     """A sparse table of services by terms, as parallel arrays in order of term."""
 
     def __init__(self, generation: Generation) -> None:
-        self._generation = generation
+        self._words, self._uses = generation.strings("words"), generation.array("word_services")
+        self._word_terms = generation.array("word_terms")
         first_units, starts = generation.array("first_units"), generation.array("posting_starts")
         self.size = len(first_units) - 1
         zones = np.array([_ZONE_WEIGHTS.get(zone, 0) for zone in Zone], np.float32)
-        mentions = np.einsum("pz,z->p", generation.array("posting_counts"), zones)
+        postings = generation.array("posting_counts")
+        mentions = np.einsum("pz,z->p", postings, zones)
         # Numbers are versions and serials. They sort first, before the character that follows 9.
         mentions[: starts[bisect_left(generation.strings("terms"), ":")]] = 0
         owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(first_units))
@@ -40,6 +42,11 @@ class ServiceTerms:
         is_first[starts[starts < len(owners)]] = True
         firsts = np.flatnonzero(is_first)
         counts = np.add.reduceat(mentions, firsts)
+        headlines = np.zeros(len(owners), bool)
+        for zone in _HEADLINE_ZONES:
+            headlines |= postings[:, zone] > 0
+        self.in_headline = np.logical_or.reduceat(headlines, firsts)[counts > 0]
+        """Whether the service has the term in a name or in documentation, not just in fields."""
         firsts = firsts[counts > 0]
 
         self.holders = np.diff(np.searchsorted(firsts, starts))
@@ -58,19 +65,14 @@ class ServiceTerms:
         return (weights / lengths[self.services]).astype(np.float32)
 
     def word(self, term: int) -> str:
-        """A term's usual spelling. Each further letter must double the services that use it."""
-        return self._words[self._spellings[term]]
+        """A term's usual spelling. A plural must be much commoner than the singular to win."""
+        order, starts = self._words_by_term
+        words, uses = self._words, self._uses
+        spellings = {words[row]: uses[row] for row in order[starts[term] : starts[term + 1]]}
+        return max(spellings, key=lambda word: spellings[word] / (4 if word[-1] == "s" else 1))
 
     @cached_property
-    def _words(self) -> Strings:
-        return self._generation.strings("words")
-
-    @cached_property
-    def _spellings(self) -> NDArray[np.intp]:
-        lengths = np.diff(self._generation.array("words.offsets"))
-        uses = self._generation.array("word_services").clip(min=1)
-        by_use = np.argsort(lengths - np.log2(uses), kind="stable")
-        terms, first = np.unique(self._generation.array("word_terms")[by_use], return_index=True)
-        spellings = np.zeros(len(self.holders), np.intp)
-        spellings[terms] = by_use[first]
-        return spellings
+    def _words_by_term(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        terms = self._word_terms
+        order = np.argsort(terms, kind="stable")
+        return order, np.searchsorted(terms[order], np.arange(len(self.holders) + 1))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from discovery.clustering.auto import Neighbourhoods
-from discovery.clustering.features import service_features
+from discovery.clustering.features import on_one_thread, service_features
 from discovery.clustering.layout import jittered, lay_out
 from discovery.clustering.louvain import renumbered
 from discovery.clustering.naming import Ids, carry_ids, describe
@@ -30,7 +30,11 @@ _VOTERS = 5
 
 def derive_clusters(staged: Staged) -> None:
     """After a small change, services join the existing clusters. After a large one, start again."""
-    draft = _Draft(staged)
+    with on_one_thread():
+        _update(_Draft(staged), staged)
+
+
+def _update(draft: "_Draft", staged: Staged) -> None:
     before, previous = draft.before, staged.previous
     history = draft.history if before.any() else History(next_id=draft.history.next_id)
     changed, settled = np.flatnonzero(~draft.unchanged), np.flatnonzero(draft.unchanged)

@@ -57,6 +57,14 @@ def test_auto_holds_no_matrix_of_all_pairs():
     assert peak < 6000 * 6000 * 4 / 3
 
 
+def test_many_islands_of_near_copies_merge_into_their_topics():
+    families, truth = blobs(400, 20)
+    noise = np.random.default_rng(1).normal(0, 0.002, (2800, 24))
+    labels = Neighbourhoods(unit_rows(np.repeat(families, 7, axis=0) + noise)).cluster()
+    assert labels.max() < 40
+    assert metrics.homogeneity_score(np.repeat(truth, 7), labels) > 0.98
+
+
 def test_the_map_keeps_groups_together():
     points, truth = blobs(200, 8)
     positions = lay_out(Neighbourhoods(points), truth)

@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 
@@ -47,7 +48,8 @@ def test_each_algorithm_keeps_topics_apart_and_reports_the_unknown(run_cli, fold
 
 def test_the_sentence_model_serves_an_index_built_without_it(catalog):
     found = catalog.clusters.compute(Method(embedding="sentence", algorithm="hac", k=4))
-    assert [cluster.size for cluster in found.clusters] == [8, 8, 8, 1]
+    truth = read_labels(catalog.snapshot.generation, Path("folders"))
+    assert truth.score(found.labels).ari > 0.8
 
 
 @pytest.mark.parametrize(
