@@ -11,7 +11,7 @@ from discovery.search.examples import Example, compared_units, example_intent, f
 from discovery.search.facets import Facets, all_of
 from discovery.search.hits import HitBuilder, Outcome
 from discovery.search.options import SearchOptions
-from discovery.search.ordering import Ordered, first_of_each, order
+from discovery.search.ordering import Ordered, blend_with_qos, first_of_each, order
 from discovery.search.queries import QueryReader
 from discovery.search.ranking import RECIPES, Ranked, Ranker, Request
 from discovery.search.results import Answer, Hit
@@ -138,13 +138,8 @@ class Engine:
                 ranked, ordered = self._list(allowed, options, ratings)
             else:
                 ranked = ranker.rank(request, depth, allowed)
-                ordered = order(
-                    ranker.owners[ranked.units],
-                    ranked.scores,
-                    ratings.scores,
-                    by_service=by_service,
-                    qos_weight=options.qos_weight,
-                )
+                ordered = order(ranker.owners[ranked.units], ranked.scores, by_service=by_service)
+                ordered = blend_with_qos(ordered, ratings.scores, options.qos_weight)
             leaders = np.arange(len(ordered.services))
             if options.fold:
                 leaders = first_of_each(self._fold_keys(ranked, ordered, by_service))
@@ -188,7 +183,7 @@ class Engine:
         """A cluster is as near as the sum of its members' scores among the best few."""
         ranked = self._ranker.rank(request, _LEAST_DEPTH, None)
         owners, clusters = self._ranker.owners[ranked.units], self._facets.clusters
-        best = order(owners, ranked.scores, ranked.scores, by_service=True, qos_weight=0)
+        best = order(owners, ranked.scores, by_service=True)
         weights = np.maximum(best.scores, 0) / np.arange(1, len(best.scores) + 1)
         nearness = np.bincount(clusters[best.services], weights, minlength=1)
         return np.isin(clusters, np.argsort(-nearness, kind="stable")[:count])

@@ -1,6 +1,6 @@
 """From scored units to the order of results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,33 +32,28 @@ class Ordered:
         )
 
 
-def order(
-    owners: Rows, scores: Scores, qos: Floats, *, by_service: bool, qos_weight: float
-) -> Ordered:
+def order(owners: Rows, scores: Scores, *, by_service: bool) -> Ordered:
     """`owners` holds each candidate's service. Ties go to the earlier source and path."""
     positions = np.argsort(-scores, kind="stable")
     if by_service:
         positions = positions[first_of_each(owners[positions])]
-    services, scores = owners[positions], scores[positions]
-    ordered = Ordered(positions, services, scores, scores >= GOOD_MATCH)
-    if not qos_weight or not len(scores) or scores[0] < GOOD_MATCH:
+    return Ordered(positions, owners[positions], scores[positions], scores[positions] >= GOOD_MATCH)
+
+
+def blend_with_qos(ordered: Ordered, qos: Floats, weight: float) -> Ordered:
+    """Blended scores stay between a floor and the best, so nothing below the floor moves up."""
+    scores = ordered.scores
+    if not weight or not ordered.good.any():
         return ordered
-    blended = _blend(scores, np.nan_to_num(qos[services], nan=_UNRATED_QOS), qos_weight)
-    return Ordered(positions, services, blended, ordered.good).only(
-        np.argsort(-blended, kind="stable")
-    )
+    best = float(scores[0])
+    floor = max(GOOD_MATCH, _AS_RELEVANT * best)
+    quality = np.nan_to_num(qos[ordered.services], nan=_UNRATED_QOS)
+    blended = floor + (1 - weight) * (scores - floor) + weight * max(best - floor, 1e-6) * quality
+    scores = np.where(scores >= floor, blended, scores).astype(np.float32)
+    return replace(ordered, scores=scores).only(np.argsort(-scores, kind="stable"))
 
 
 def first_of_each(values: Rows) -> Rows:
     """The position at which each distinct value first stands, in ascending order."""
     by_value = np.argsort(values, kind="stable")
     return np.sort(by_value[run_starts(values[by_value])])
-
-
-def _blend(scores: Scores, qos: Floats, weight: float) -> Scores:
-    """Blended scores stay between the floor and the best, so nothing below the floor is passed."""
-    best = float(scores[0])
-    floor = max(GOOD_MATCH, _AS_RELEVANT * best)
-    span = max(best - floor, 1e-6)
-    blended = floor + (1 - weight) * (scores - floor) + weight * span * qos
-    return np.where(scores >= floor, blended, scores).astype(np.float32)

@@ -19,6 +19,7 @@ from indexer.text.direction import direction_of
 from indexer.text.profile import Zone
 
 _HTTP_OPERATION = re.compile(r"(?i)(?:get|put|post|delete|patch|head|options|trace) +/\S*")
+_SPACES = re.compile(r"[^\S\n]+")
 _SIDES = {"input": INPUT_ZONES, "output": OUTPUT_ZONES, "": tuple(Zone)}
 _SHORTEST_COMPOUND = 6
 
@@ -47,6 +48,7 @@ class QueryReader:
         self._speller = Speller(self.lexicon, encoder.knows if encoder else lambda word: False)
 
     def read(self, query: str, options: SearchOptions, recipe: Recipe) -> Reading:
+        query = _SPACES.sub(" ", query)
         text, conditions = read_operators(query) if options.operators else (query, [])
         allowed = self._meeting(conditions, whole_services=options.by == "service")
         if not split(text):

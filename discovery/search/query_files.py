@@ -33,7 +33,8 @@ def read_queries(path: Path) -> list[NamedQuery]:
 
     queries: dict[str, NamedQuery] = {}
     for line, cells in rows:
-        if len(cells) != len(rows[0].cells) and (quoted or len(cells) == 1):
+        is_cut = quoted or len(cells) == 1 or cells[-1].count('"') % 2 == 1
+        if len(cells) != len(rows[0].cells) and is_cut:
             raise DiscoveryError(
                 f"{path}, line {line}: {len(cells)} columns where the first query has "
                 f"{len(rows[0].cells)}. Write id, a tab, then the text."

@@ -111,7 +111,7 @@ def test_a_service_without_operations_is_found(catalog):
 @pytest.mark.parametrize(
     ("typed", "repaired"),
     [
-        ("curency convertr", "currency converter"),
+        ("curency convetrer", "currency converter"),
         ("Wheather forcast", "Weather forecast"),
         ("parcelweather", "parcel weather"),
         ("current temperat", "current temperature"),

@@ -104,3 +104,12 @@ def test_marks_fall_on_the_matching_part_of_an_identifier():
         ("Iban", True),
         ("Batch", False),
     ]
+
+
+def test_marks_reach_into_words_that_were_run_together():
+    assert mark("validateukiban ibanez", terms("iban validation")) == [
+        ("validate", True),
+        ("uk", False),
+        ("iban", True),
+        (" ibanez", False),
+    ]
