@@ -74,7 +74,7 @@ def peer_app(table: str) -> Flask:
 
 
 def serve_peer(index: str, table: str) -> None:
-    os.environ["LANCE_LOG"] = "error"  # It would spend its time on two warnings for each query.
+    os.environ["LANCEDB_LOG"] = "error"  # It would spend time on two warnings for each query.
     application = f"benchmarks.load:peer_app({table!r})"
     become_server(listen(LOOPBACK, 0), Catalog(index), application=application)
 
@@ -95,6 +95,10 @@ def running(command: list[str]) -> Iterator[tuple[psutil.Process, int]]:
 def megabytes(server: psutil.Process) -> float:
     """Proportional set size, which counts shared pages once. Only Linux has it."""
     return sum(p.memory_full_info().pss for p in [server, *server.children()]) / MEGABYTE
+
+
+def processor_seconds(server: psutil.Process) -> float:
+    return sum(sum(worker.cpu_times()[:2]) for worker in server.children())
 
 
 async def ask(port: int, requests: Iterator[bytes], until: float, tally: Tally) -> None:
@@ -159,14 +163,19 @@ def measure(
     """Prints a row. Gives the requests a second without builds, and with them."""
     with running(command) as (server, port):
         warming = asyncio.run(load(port, queries, clients, WARM_UP_SECONDS))
+        spent = processor_seconds(server)
         quiet = asyncio.run(load(port, queries, clients, seconds / 4))
+        cost = 1000 * (processor_seconds(server) - spent) / max(len(quiet.latencies), 1)
         before = megabytes(server)
         busy = asyncio.run(load(port, queries, clients, seconds, index))
+        # A last build may have ended after the load did, and workers must still take it up.
+        settling = asyncio.run(load(port, queries, clients, WARM_UP_SECONDS))
         after = megabytes(server)
+    failed = sum(part.failed for part in (warming, quiet, busy, settling))
     median, slow = 1000 * np.percentile(busy.latencies or [np.nan], [50, 99])
     print(
-        f"| {name} | {quiet.rate:,.0f} | {busy.rate:,.0f} | {median:.0f} | {slow:.0f} "
-        f"| {busy.swaps} | {warming.failed + quiet.failed + busy.failed} "
+        f"| {name} | {cost:.1f} | {quiet.rate:,.0f} | {busy.rate:,.0f} | {median:.0f} "
+        f"| {slow:.0f} | {busy.swaps} | {failed} "
         f"| {before:,.0f} | {after:,.0f} |",
         flush=True,
     )
@@ -192,8 +201,10 @@ def main() -> None:
         LancePeer.build(table, Catalog(index).snapshot.generation)
         print(f"{Catalog(index).status().operations:,} operations, {given.clients} clients.\n")
         print(
-            "| Answered by | Requests/s | Requests/s during builds | Median ms | p99 ms "
-            "| Builds published | Failed | MB at start | MB at end |\n|---" + "|--:" * 8 + "|"
+            "| Answered by | CPU ms a request | Requests/s | Requests/s during builds | Median ms "
+            "| p99 ms | Builds published | Failed | MB at start | MB at end |\n|---"
+            + "|--:" * 9
+            + "|"
         )
         ours = [DISCOVERY, "serve", "--index", str(index), "--port", "0"]
         start_peer = "import sys, benchmarks.load as load; load.serve_peer(*sys.argv[1:])"
