@@ -120,6 +120,15 @@ def test_a_link_from_a_result_opens_on_its_operation(awkward):
     assert "POST /audit" not in texts(read.follow(page, "Previous"), OPERATIONS)
 
 
+def test_a_very_large_interface_is_inspected_on_request(awkward, monkeypatch):
+    monkeypatch.setattr("web.pages.service._MOST_INSPECTED_UNASKED", LEDGER_OPERATIONS - 1)
+    read = Reader(awkward)
+    page = read(service_address(awkward, "Ledger"))
+    assert not row(page, "Operations per service OPS")
+    inspected = read.follow(page, "Show metrics")
+    assert row(inspected, "Operations per service OPS") == [str(LEDGER_OPERATIONS)]
+
+
 def test_a_cut_tree_offers_the_rest(awkward):
     read = Reader(awkward)
     page = read(service_address(awkward, "Ledger"))

@@ -8,6 +8,7 @@ import pytest
 
 from discovery import Catalog, Filters
 from tests.support.pages import Reader, awkward_catalog, texts, words
+from web.pages.wording import abridged
 
 SERVICES = Path(__file__).parents[2] / "corpora" / "services"
 TITLES = "//a[@data-stop]"
@@ -43,6 +44,19 @@ def test_an_operation_is_listed_with_its_own_summary(read):
     first = read("/?q=validate+an+IBAN&by=operation").find_class("hit")[0]
     assert texts(first, f".{TITLES}") == ["ValidateIban"]
     assert texts(first, "./p")[0].startswith("Validates an IBAN")
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("GET /pets/{id}", "GET /pets/{id}"),
+        ("GET /tenants/{tenant}/pets/{id}", "GET …/pets/{id}"),
+        ("GET /tenants/oneVeryLongLastSegment", "GET …/oneVeryLongLastSegment"),
+        ("GetTheLongNameOfASoapOperation", "GetTheLongNameOfASoapOperation"),
+    ],
+)
+def test_a_long_path_keeps_its_method_and_its_end(name, shown):
+    assert abridged(name, most=14) == shown
 
 
 def test_weak_results_follow_a_divider_or_a_notice(read, sample_catalog):

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import ceil
 from statistics import median
+from textwrap import shorten
 from typing import NamedTuple
 
 from discovery.clustering.clustering import MapPoint
 from discovery.clustering.stored import Cluster
-from indexer.text.summaries import first_sentences
 
 _WIDTH, _HEIGHT, _MARGIN = 1100, 600, 40
-_MOST_DOTS = 2_500
+_MOST_DOTS = 4_000
 _LETTER_WIDTH, _LINE_HEIGHT, _LONGEST_NAME = 7.4, 18, 28
 
 
@@ -47,7 +47,7 @@ class ClusterMap:
                 self._place_name(cluster, dots)
 
     def _place_name(self, cluster: Cluster, dots: list[Dot]) -> None:
-        text = first_sentences(cluster.label, _LONGEST_NAME)
+        text = shorten(cluster.label, _LONGEST_NAME, placeholder="").rstrip(",")
         half = len(text) * _LETTER_WIDTH / 2
         x = round(min(max(median(dot.x for dot in dots), half + 8), _WIDTH - half - 8))
         # Above nearly all of its dots, which then stay free to be clicked.

@@ -17,9 +17,10 @@ class MemberParameters(Struct, frozen=True):
     offset: Start = 0
 
 
-def swatch(cluster_id: int | str) -> str:
-    """The CSS class of a cluster's colour, which it keeps for as long as its id."""
-    return f"g{(int(cluster_id) - 1) % _COLOURS}"
+def swatch(cluster_id: int) -> str:
+    """The CSS classes of a cluster's mark. Colours come round again as rings."""
+    turn, colour = divmod(cluster_id - 1, _COLOURS)
+    return f"g{colour} ring" if turn % 2 else f"g{colour}"
 
 
 def clusters() -> str:

@@ -62,7 +62,7 @@ def operations_page(
 
 
 def _matching(service: Service, typed: str) -> list[int]:
-    """Operations that hold every word in their name, summary or documentation."""
+    """Operations that hold every word anywhere, those with the most in a short name first."""
     words = set(typed.casefold().split())
     if not words:
         return list(range(len(service.operations)))
@@ -70,7 +70,13 @@ def _matching(service: Service, typed: str) -> list[int]:
         f"{each.name} {each.identifier} {each.summary} {each.documentation}".casefold()
         for each in service.operations
     )
-    return [row for row, text in enumerate(texts) if all(word in text for word in words)]
+    kept = [row for row, text in enumerate(texts) if all(word in text for word in words)]
+
+    def distance(row: int) -> tuple[int, int]:
+        name = service.operations[row].name.casefold()
+        return sum(word not in name for word in words), len(name)
+
+    return sorted(kept, key=distance)
 
 
 def _view(service: Service, key: str, operation: Operation, chosen: bool) -> OperationView:

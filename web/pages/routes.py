@@ -27,6 +27,7 @@ def _furnish_templates(state: BlueprintSetupState) -> None:
     templates = state.app.jinja_env
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.filters.update(
+        abridged=wording.abridged,
         counted=wording.counted,
         figure=wording.figure,
         label=wording.label,

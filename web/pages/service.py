@@ -1,8 +1,7 @@
 """A service's page."""
 
-from flask import render_template, request
+from flask import Response, render_template, request
 
-from discovery.lookup import find_service
 from discovery.quality.metrics import METRICS, QUALITIES
 from web.context import current_catalog
 from web.pages.operations import OperationParameters, operations_page
@@ -10,27 +9,33 @@ from web.pages.standing import standings
 from web.parameters import read_parameters
 
 _SIMILAR = 6
+# Inspection reads every operation and type, which past this would hold up the page.
+_MOST_INSPECTED_UNASKED = 2_000
+# The script sends this when it will keep only the list of operations.
+_REGION_HEADER = "Page-Region"
 
 
-def service(service_id: str) -> str:
-    catalog, asked = current_catalog(), read_parameters(request.args, OperationParameters)
+class ServiceParameters(OperationParameters, frozen=True):
+    inspect: bool = False
+
+
+def service(service_id: str) -> Response:
+    catalog, asked = current_catalog(), read_parameters(request.args, ServiceParameters)
     details = catalog.service(service_id)
-    key = details.record.id
-    snapshot = catalog.snapshot
+    key, whole = details.record.id, _REGION_HEADER not in request.headers
+    inspected = asked.inspect or details.record.operations <= _MOST_INSPECTED_UNASKED
     page, operations = operations_page(details, asked)
-    return render_template(
+    html = render_template(
         "service.html",
         details=details,
         asked=asked,
         page=page,
         operations=operations,
-        standings=standings(details.qos, snapshot.ratings),
-        estimates=snapshot.estimates.intervals(
-            find_service(snapshot.generation, key), snapshot.ratings
-        ),
-        inspection=catalog.quality.inspect(key),
-        similar=catalog.similar(key, limit=_SIMILAR, fold=True),
+        standings=standings(details.qos, catalog.snapshot.ratings),
+        inspection=catalog.quality.inspect(key) if whole and inspected else None,
+        similar=catalog.similar(key, limit=_SIMILAR, fold=True) if whole else [],
         cluster=catalog.clusters.of(key),
         metrics=METRICS,
         qualities=QUALITIES,
     )
+    return Response(html, headers={"Vary": _REGION_HEADER})

@@ -13,5 +13,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def abridged(operation: str, most: int = 64) -> str:
+    """A long `GET /path` without its first segments, which its neighbours tend to share."""
+    method, _, path = operation.partition(" /")
+    if len(path) <= most or "/" not in path:
+        return operation
+    cut = path.find("/", len(path) - most)
+    return f"{method} \u2026{path[cut if cut >= 0 else path.rfind('/') :]}"
+
+
 def figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -42,7 +42,7 @@ async function show(address, record) {
   region().ariaBusy = "true";
   let page;
   try {
-    const response = await fetch(address, { signal });
+    const response = await fetch(address, { signal, cache: "no-store", headers: { "Page-Region": region().id } });
     page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
     page = null;
