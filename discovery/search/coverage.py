@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discovery.search.arrays import Rows, Scores
 from discovery.search.intent import Intent
 from discovery.search.words import WordIndex
+from indexer.arrays import Rows, Scores
 from indexer.text.profile import Zone
 
 INPUT_ZONES = (Zone.INPUT, Zone.INNER_INPUT)

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from discovery.qos.ratings import Ratings
-from discovery.search.arrays import Mask, Rows, spans
 from discovery.search.examples import Example, compared_units, example_intent, file_name
 from discovery.search.facets import Facets, all_of
 from discovery.search.hits import HitBuilder, Outcome
@@ -16,6 +15,7 @@ from discovery.search.queries import QueryReader
 from discovery.search.ranking import RECIPES, Ranked, Ranker, Request
 from discovery.search.results import Answer, Hit
 from discovery.search.syntax import checked
+from indexer.arrays import Mask, Rows, spans
 from indexer.store import Generation
 
 # Candidates asked of the vector scan: at least, per result wanted, and when counting matches.

@@ -11,9 +11,9 @@ from discovery.clustering.stored import read_clusters, service_clusters
 from discovery.qos.classes import CLASSES, parse_class
 from discovery.qos.ratings import Ratings
 from discovery.qos.thresholds import parse_threshold
-from discovery.search.arrays import Mask, Rows
 from discovery.search.options import Filters
 from discovery.search.results import FacetValue
+from indexer.arrays import Mask, Rows
 from indexer.errors import DiscoveryError
 from indexer.model import FormatName, Protocol
 from indexer.store import Generation, ServiceRecord

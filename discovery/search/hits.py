@@ -7,11 +7,11 @@ import numpy as np
 from discovery.clustering.stored import service_clusters
 from discovery.qos.classes import CLASSES
 from discovery.qos.ratings import Ratings
-from discovery.search.arrays import Rows
 from discovery.search.explanation import Explainer
 from discovery.search.ordering import Ordered
 from discovery.search.ranking import Ranked, Request
 from discovery.search.results import Hit, OperationHit
+from indexer.arrays import Rows
 from indexer.store import Generation
 from indexer.store.records import operation_id
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from discovery.qos.attributes import Floats
 from discovery.qos.classes import LOWEST_SCORES
-from discovery.search.arrays import Mask, Rows, Scores, run_starts
+from indexer.arrays import Mask, Rows, Scores, begins_run
 
 GOOD_MATCH = 0.41
 """The score from which a result counts as a match, not merely as one of the nearest."""
@@ -56,4 +56,4 @@ def blend_with_qos(ordered: Ordered, qos: Floats, weight: float) -> Ordered:
 def first_of_each(values: Rows) -> Rows:
     """The position at which each distinct value first stands, in ascending order."""
     by_value = np.argsort(values, kind="stable")
-    return np.sort(by_value[run_starts(values[by_value])])
+    return np.sort(by_value[begins_run(values[by_value])])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discovery.search.arrays import Mask, Rows, union
 from discovery.search.coverage import INPUT_ZONES, OUTPUT_ZONES
 from discovery.search.intent import Intent, Interpreter, gist
 from discovery.search.lexicon import Lexicon
@@ -13,6 +12,7 @@ from discovery.search.options import SearchOptions
 from discovery.search.ranking import ExactNames, Ranker, Recipe, Request
 from discovery.search.spelling import Speller
 from discovery.search.syntax import Condition, read_operators, tasks_of
+from indexer.arrays import Mask, Rows, union
 from indexer.store import Generation
 from indexer.text import split, surfaces
 from indexer.text.direction import direction_of

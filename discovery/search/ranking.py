@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discovery.search.arrays import Mask, Rows, Scores, largest, union
 from discovery.search.coverage import Coverage, match_words, name_share
 from discovery.search.intent import Intent
 from discovery.search.vectors import VectorTable
 from discovery.search.words import WordIndex
+from indexer.arrays import Mask, Rows, Scores, largest, union
 from indexer.store import Generation
 from indexer.text.profile import Named
 

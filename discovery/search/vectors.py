@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from discovery.search.arrays import Mask, Rows, Scores, largest
+from indexer.arrays import Mask, Rows, Scores, largest
 from indexer.embeddings import Vectors
 from indexer.store import Generation
 from indexer.store.staging import Staged

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from discovery.search.arrays import Mask, Rows, Scores, run_starts, spans
+from indexer.arrays import Mask, Rows, Scores, begins_run, spans
 from indexer.embeddings import tfidf
 from indexer.store import Generation
 from indexer.store.staging import Staged
@@ -42,8 +42,7 @@ def save_word_weights(staged: Staged) -> None:
 
     # A word that one huge service repeats is still rare among services, so both views count.
     owners = np.repeat(np.arange(len(first_units) - 1, dtype=np.int32), np.diff(first_units))[units]
-    new_owners = np.ones(len(units), bool)
-    np.not_equal(owners[1:], owners[:-1], out=new_owners[1:])
+    new_owners = begins_run(owners)
     new_owners[starts[:-1]] = True
     services = np.diff(np.searchsorted(new_owners.nonzero()[0], starts))
     holders = np.diff(starts)
@@ -111,7 +110,7 @@ class WordIndex:
         for offset, term in enumerate(terms):
             places = places[self._sequence[places + offset] == term]
         found = (self._zone_starts.searchsorted(places, side="right") - 1) // len(Zone)
-        return found[run_starts(found)]
+        return found[begins_run(found)]
 
     def _accumulate(self, terms: Sequence[int], factors: Scores, weights: Scores) -> Scores:
         scores = np.zeros(self.size, np.float32)

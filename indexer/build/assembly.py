@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import begins_run
 from indexer.store.records import ServiceRecord, unpack
 from indexer.store.staging import Staged
 from indexer.text import token
@@ -103,14 +104,19 @@ def _save_postings(
     staged: Staged, sequence: NDArray[np.unsignedinteger], lengths: NDArray[np.int32], terms: int
 ) -> None:
     """For each term, the units that hold it, with its count in each of their zones."""
-    units = max(len(lengths) // len(Zone), 1)
-    keys = sequence * np.int64(units * len(Zone)) + np.repeat(np.arange(len(lengths)), lengths)
-    keys, repeats = np.unique(keys, return_counts=True)
-    pairs, zones = np.divmod(keys, len(Zone))
-    is_new = np.diff(pairs, prepend=-1) > 0
-    counts = np.zeros((int(is_new.sum()), len(Zone)), np.uint8)
-    counts[np.cumsum(is_new) - 1, zones] = repeats.clip(max=255)
-    posting_terms, posting_units = np.divmod(pairs[is_new], units)
-    staged.save_array("posting_starts", np.searchsorted(posting_terms, np.arange(terms + 1)))
-    staged.save_array("posting_units", posting_units.astype(np.int32))
+    # One sort of packed numbers: 32 bits of term, 28 of unit and 4 of zone.
+    units, zones = np.divmod(np.arange(len(lengths), dtype=np.uint32), len(Zone))
+    keys = sequence.astype(np.int64)
+    keys <<= 32
+    keys |= np.repeat(units << 4 | zones, lengths)
+    keys.sort()
+    firsts = np.flatnonzero(begins_run(keys))
+    repeats = np.diff(firsts, append=len(keys)).clip(max=255).astype(np.uint8)
+    keys = keys[firsts]
+    is_new = begins_run(keys >> 4)
+    counts = np.zeros((np.count_nonzero(is_new), len(Zone)), np.uint8)
+    counts.ravel()[(np.cumsum(is_new) - 1) * len(Zone) + (keys & 15)] = repeats
+    postings = keys[is_new]
+    staged.save_array("posting_starts", np.searchsorted(postings, np.arange(terms + 1) << 32))
+    staged.save_array("posting_units", (postings.astype(np.uint32) >> 4).astype(np.int32))
     staged.save_array("posting_counts", counts)

@@ -1,4 +1,4 @@
-"""Array steps that ranking repeats."""
+"""Array steps that indexing and ranking repeat."""
 
 from typing import Any
 
@@ -23,14 +23,14 @@ def largest(scores: Scores, count: int) -> Rows:
     return np.argpartition(scores, -count)[-count:]
 
 
-def run_starts(values: Rows) -> Rows:
-    """Where each run of equal values begins."""
+def begins_run(values: Rows) -> Mask:
+    """Whether each value differs from the one before it."""
     begins = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=begins[1:])
-    return begins.nonzero()[0]
+    return begins
 
 
 def union(*parts: Rows) -> Rows:
     """Sorted and distinct. For a few hundred numbers, several times faster than `np.unique`."""
     merged = np.sort(np.concatenate(parts))
-    return merged[run_starts(merged)]
+    return merged[begins_run(merged)]
