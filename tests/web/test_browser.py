@@ -50,7 +50,7 @@ def watched(browser, server, **options):
         page.on("console", note_message)
         page.on("pageerror", lambda error: faults.append(error))
         yield page
-    assert faults == []
+    assert not faults, faults
 
 
 @pytest.fixture
@@ -75,6 +75,13 @@ def expect_classes(page, name):
     expect(badges.filter(has_not_text=name)).to_have_count(0)
     expect(badges).to_have_count(titles(page).count())
     assert badges.count()
+
+
+def test_the_policy_stops_inline_styles_and_the_watch_notices(browser, server):
+    with pytest.raises(AssertionError, match="Content Security"), watched(browser, server) as page:
+        page.goto("/example")
+        with page.expect_console_message(lambda message: "style" in message.text):
+            page.evaluate("document.body.setAttribute('style', 'color: red')")
 
 
 def test_results_follow_typing_and_history(page, server):

@@ -1,5 +1,6 @@
 """The operations that one view of a service shows, and their messages as trees."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -31,7 +32,7 @@ class Tree(NamedTuple):
     @property
     def outline(self) -> str:
         """The names of its values, looking inside a lone wrapper."""
-        nodes = [node for node in self.nodes if node.field.place != "header"]
+        nodes: Sequence[Node] = [node for node in self.nodes if node.field.place != "header"]
         while len(nodes) == 1 and nodes[0].children and nodes[0].type.kind == "record":
             nodes = nodes[0].children
         names = [node.field.name for node in nodes]
