@@ -1,5 +1,6 @@
 """The clustering algorithms by name. Each takes a space of at least two services."""
 
+import math
 import warnings
 from collections.abc import Callable
 
@@ -9,6 +10,7 @@ from discovery.clustering.bagging import bagged_xmeans
 from discovery.clustering.neighbours import distinct_rows
 from discovery.clustering.space import Space
 from discovery.clustering.xmeans import Labels, xmeans
+from indexer.embeddings import Vectors
 from indexer.errors import DiscoveryError
 
 Algorithm = Callable[[Space, int, int], Labels]
@@ -78,13 +80,18 @@ def kmeans(space: Space, k: int, seed: int) -> Labels:
     return model.fit(rows[firsts], sample_weight=np.bincount(positions)).labels_[positions]
 
 
+def _principal_components(space: Space) -> Vectors:
+    """BIC charges for every dimension, and a few services cannot pay for many."""
+    return space.coordinates(min(_XMEANS_DIMENSIONS, math.isqrt(len(space.rows)) // 2 + 1))
+
+
 def _x_means(space: Space, k: int, seed: int) -> Labels:
-    points = space.coordinates(_XMEANS_DIMENSIONS)
+    points = _principal_components(space)
     return xmeans(points, max_clusters=k or _XMEANS_MOST_CLUSTERS, seed=seed).labels
 
 
 def _bagged_x_means(space: Space, k: int, seed: int) -> Labels:
-    points = space.coordinates(_XMEANS_DIMENSIONS)
+    points = _principal_components(space)
     return bagged_xmeans(points, max_clusters=k or _XMEANS_MOST_CLUSTERS, seed=seed).labels
 
 

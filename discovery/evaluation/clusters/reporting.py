@@ -50,7 +50,8 @@ def evaluate_clusters(
     if grid is not None and not asked.algorithm:
         asked = replace(asked, k=None)  # It is for the grid alone.
     chosen = asked.resolved(indexed).with_k(k)
-    clustering = stored if chosen.name == "auto" else bench.clustering(chosen)
+    is_stored = method is None or chosen.name == stored.method == "auto"
+    clustering = stored if is_stored else bench.clustering(chosen)
     # A saved method may take minutes or a download to repeat, so it is repeated only if named.
     stability = _stability(bench, chosen) if clustering.method == chosen.name else None
     scores = judge(Cell(chosen.algorithm), stored.corpus.features, clustering.labels, truth)
@@ -114,7 +115,11 @@ def _separation(clustering: Clustering, scores: Cell, stability: float | None) -
     ]
     blocks: list[Block] = [Figures(figures)]
     if stability is None:
-        blocks.append(Paragraph("To measure a saved method's stability, name it in the options."))
+        blocks.append(
+            Paragraph(
+                "Stability needs a method that the options name, and that converges with each seed."
+            )
+        )
     if clustering.unknown:
         names = _some([service.source for service in clustering.unknown])
         blocks.append(Paragraph(f"Set apart, as the method knows none of their words: {names}."))
