@@ -28,7 +28,7 @@ class ServiceDetails(Struct, frozen=True):
 
 def service_details(snapshot: Snapshot, row: int) -> ServiceDetails:
     generation = snapshot.generation
-    record, model = generation.services[row], generation.service(row)
+    record, model = generation.services[row], snapshot.model(row)
     file = generation.file_record(record.root, record.source)
     ids = [operation_id(record.id, operation.key) for operation in model.operations]
     rating = snapshot.ratings.rating(row)

@@ -1,7 +1,7 @@
 """One published generation with the QoS that applies to it."""
 
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from discovery.qos.ledger import QosLedger
@@ -20,6 +20,8 @@ class Snapshot:
 
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
+        # Paging through a service asks for it again, and the largest take 0.1 s to decode.
+        self.model = lru_cache(maxsize=2)(generation.service)
         self._ledger = QosLedger(generation.folder, lambda: generation.services)
         self._estimates: tuple[Hashable, Estimates] | None = None
 

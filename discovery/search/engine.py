@@ -112,9 +112,11 @@ class Engine:
         if options.facets:
             if masks:
                 outcome, _ = self._find(request, allowed, None, replace(options, offset=0), ratings)
-            good = outcome.ordered.services[outcome.ordered.good]
-            families = self._families if options.fold and options.by == "service" else None
-            answer.facets = self._facets.counts(good, families, masks, ratings)
+            good = outcome.ordered.only(outcome.ordered.good.nonzero()[0])
+            keys = (
+                self._fold_keys(outcome.ranked, good, outcome.by_service) if options.fold else None
+            )
+            answer.facets = self._facets.counts(good.services, keys, masks, ratings)
         return answer
 
     def _find(

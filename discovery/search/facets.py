@@ -13,7 +13,7 @@ from discovery.qos.ratings import Ratings
 from discovery.qos.thresholds import parse_threshold
 from discovery.search.options import Filters
 from discovery.search.results import FacetValue
-from indexer.arrays import Mask, Rows
+from indexer.arrays import Mask, Rows, union
 from indexer.errors import DiscoveryError
 from indexer.model import FormatName, Protocol
 from indexer.store import Generation, ServiceRecord
@@ -72,11 +72,11 @@ class Facets:
         return masks
 
     def counts(
-        self, services: Rows, families: Rows | None, masks: dict[str, Mask], ratings: Ratings
+        self, services: Rows, keys: Rows | None, masks: dict[str, Mask], ratings: Ratings
     ) -> dict[str, list[FacetValue]]:
         """Count `services`, which may repeat, under every filter but the one being counted.
 
-        Given `families`, a service and its copies count once.
+        Results that have the same one of `keys` count once.
         """
         groups = {
             "classes": {
@@ -88,10 +88,10 @@ class Facets:
         facets = {}
         for name, members in groups.items():
             passing = all_of([mask for other, mask in masks.items() if other != name])
-            counted = services if passing is None else services[passing[services]]
-            weights = np.bincount(counted, minlength=self._size)
+            counted = slice(None) if passing is None else passing[services]
+            tally = _tally(services[counted], None if keys is None else keys[counted], self._size)
             values = [
-                FacetValue(value, self._label(name, value), _count(rows, weights, families))
+                FacetValue(value, self._label(name, value), tally(rows))
                 for value, rows in members.items()
             ]
             if name != "classes":
@@ -164,7 +164,16 @@ def all_of(masks: Iterable[Mask | None]) -> Mask | None:
     return None if not given else given[0] if len(given) == 1 else np.logical_and.reduce(given)
 
 
-def _count(rows: Rows, weights: Rows, families: Rows | None) -> int:
-    if families is None:
-        return int(weights[rows].sum())
-    return len(set(families[rows[weights[rows] > 0]].tolist()))
+def _tally(services: Rows, keys: Rows | None, size: int) -> Callable[[Rows], int]:
+    """A function that counts the results that belong to some services."""
+    per_service = np.bincount(services, minlength=size)
+
+    def count(rows: Rows) -> int:
+        total = int(per_service[rows].sum())
+        if keys is None or total < 2:
+            return total
+        chosen = np.zeros(size, bool)
+        chosen[rows] = True
+        return len(union(keys[chosen[services]]))
+
+    return count

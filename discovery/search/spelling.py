@@ -14,6 +14,7 @@ _SHORTEST_MISSPELLING, _SHORTEST_WITH_TWO_SLIPS = 4, 8
 # Descriptions misspell too. One that a service uses yields to a word this much more common.
 _OVERRULING_RATIO, _SHORTEST_OVERRULED = 8, 6
 _TRUSTED_HOLDERS = 20
+_UNFINISHED_ODDS = 20
 
 
 class Speller:
@@ -51,15 +52,25 @@ class Speller:
         near = self._nearest(word, at_least=max(1, holders * _OVERRULING_RATIO))
         if is_english(word):
             return near[1] if near and self._is_obscure_variant(word, *near) else None
-        if near and near[0] == 1:
+        whole = self._completion(word) if is_last and not holders else None
+        if near and near[0] == 1 and not self._is_likelier(whole, near[1]):
             return near[1]
         if holders:
             return None
-        if words := self.separate(word):
+        words = self.separate(word)
+        if words and not (whole and is_english(whole)):
             return " ".join(words)
-        if is_last and (completions := self._lexicon.starting_with(word)):
-            return max(completions, key=self._lexicon.holders)
-        return near[1] if near else None
+        return whole or (near[1] if near else None)
+
+    def _completion(self, start: str) -> str | None:
+        return max(self._lexicon.starting_with(start), key=self._lexicon.holders, default=None)
+
+    def _is_likelier(self, completion: str | None, correction: str) -> bool:
+        """A last word that begins a known one is seldom a slip; it is still being typed."""
+        holders = self._lexicon.holders
+        return completion is not None and holders(completion) * _UNFINISHED_ODDS > holders(
+            correction
+        )
 
     def _is_obscure_variant(self, word: str, slips: int, common: str) -> bool:
         """The dictionary also lists rare words that people mostly type by mistake: calender."""

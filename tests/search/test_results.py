@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -90,13 +91,15 @@ def test_an_unknown_filter_value_is_an_error(sample_catalog, filters):
         sample_catalog.search("fax", filters=filters)
 
 
-def test_each_facet_counts_what_choosing_it_would_leave(sample_catalog):
+@pytest.mark.parametrize("by", ["service", "operation"])
+def test_each_facet_counts_what_choosing_it_would_leave(sample_catalog, by):
+    search = partial(sample_catalog.search, "zip code of a city or country", by=by, fold=True)
     soap = Filters(formats=["wsdl11"], classes=["gold"])
-    answer = sample_catalog.search("zip code", facets=True, fold=True, filters=soap)
+    answer = search(facets=True, filters=soap)
     assert sum(value.count for value in answer.facets["classes"]) > 2
     for value in answer.facets["classes"]:
         chosen = Filters(formats=["wsdl11"], classes=[value.value])
-        assert sample_catalog.search("zip code", fold=True, filters=chosen).matches == value.count
+        assert search(filters=chosen).matches == value.count
 
 
 def test_pages_join_up(sample_catalog):
