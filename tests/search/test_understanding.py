@@ -113,7 +113,7 @@ def test_a_service_without_operations_is_found(catalog):
     [
         ("curency convetrer", "currency converter"),
         ("Wheather forcast", "Weather forecast"),
-        ("track the parc", "track the parcel"),
+        ("check the weath", "check the weather"),
         ("parcelweather", "parcel weather"),
         ("current temperat", "current temperature"),
         ("curency -wether", "currency -wether"),
