@@ -75,6 +75,7 @@ def peer_app(table: str) -> Flask:
 
 def serve_peer(index: str, table: str) -> None:
     os.environ["LANCEDB_LOG"] = "error"  # It would spend time on two warnings for each query.
+    os.environ["MALLOC_ARENA_MAX"] = "64"  # Its native threads would queue for a single arena.
     application = f"benchmarks.load:peer_app({table!r})"
     become_server(listen(LOOPBACK, 0), Catalog(index), application=application)
 
@@ -170,6 +171,7 @@ def measure(
         busy = asyncio.run(load(port, queries, clients, seconds, index))
         # A last build may have ended after the load did, and workers must still take it up.
         settling = asyncio.run(load(port, queries, clients, WARM_UP_SECONDS))
+        time.sleep(WARM_UP_SECONDS)
         after = megabytes(server)
     failed = sum(part.failed for part in (warming, quiet, busy, settling))
     median, slow = 1000 * np.percentile(busy.latencies or [np.nan], [50, 99])

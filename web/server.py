@@ -39,6 +39,10 @@ class Worker(gthread.ThreadWorker):  # type: ignore[misc]
                 conn.sock.shutdown(socket.SHUT_RD)
         return keep_alive
 
+    def handle_quit(self, _signal: int, _frame: object) -> None:
+        # Nothing is being written. Gunicorn's handler would take a lock that this thread may hold.
+        os._exit(0)
+
 
 class Supervisor(Arbiter):  # type: ignore[misc]
     """Stops when its terminal closes, unless under `nohup`. Gunicorn would reload instead."""
@@ -48,6 +52,11 @@ class Supervisor(Arbiter):  # type: ignore[misc]
     def handle_hup(self) -> None:
         if not self._detached:
             self.handle_term()
+
+    def stop(self, graceful: bool = True) -> None:
+        # Ending a worker that a client still holds is routine, but Gunicorn would blame memory.
+        self.log.error_log.setLevel(logging.CRITICAL)
+        super().stop(graceful)
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -79,8 +88,6 @@ class Server(BaseApplication):  # type: ignore[misc]
             "loglevel": "error",
             "when_ready": lambda _supervisor: signal.pthread_sigmask(signal.SIG_SETMASK, ()),
             "post_worker_init": self._announce,
-            # Nothing is being written, so Ctrl-C need not wait for threads.
-            "worker_int": lambda _worker: os._exit(0),
             "on_exit": self._finish,
         }
         for name, value in settings.items():

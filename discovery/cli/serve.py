@@ -140,6 +140,8 @@ def become_server(
     from loky import cpu_count  # It heeds a container's limits.
 
     environment = {
+        # With an arena for each thread, glibc's heap wanders as indexes are replaced.
+        "MALLOC_ARENA_MAX": "1",
         **os.environ,
         **_WORKER_ENVIRONMENT,
         "DISCOVERY_INDEX": str(catalog.folder),
