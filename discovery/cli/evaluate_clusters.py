@@ -7,9 +7,9 @@ import click
 
 from discovery.catalog import Catalog
 from discovery.cli.cluster import chosen_method, method_options
-from discovery.cli.options import index_option, json_option, report_option
-from discovery.cli.output import progress_bars, say
-from discovery.evaluation.report import check_report_path
+from discovery.cli.options import index_option, json_option
+from discovery.cli.output import progress_bars
+from discovery.cli.reporting import deliver_report, report_option
 
 
 @click.command()
@@ -41,16 +41,8 @@ def clusters(
         raise click.UsageError(
             "--word2vec and --glove are for --grid. For one method, use --vectors."
         )
-    for path in reports:
-        check_report_path(path)
     with progress_bars() as progress:
         report = catalog.clusters.evaluate(
             chosen_method(choices), labels=labels, grid=vectors if grid else None, progress=progress
         )
-    for path in reports:
-        report.save(path)
-        say(f"Wrote {path}", err=True)
-    if as_json:
-        click.echo(report.json(), nl=False)
-    else:
-        report.print()
+    deliver_report(report, reports, as_json=as_json)

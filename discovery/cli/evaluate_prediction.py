@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from discovery.catalog import Catalog
-from discovery.cli.options import index_option, json_option, report_option
+from discovery.cli.options import index_option, json_option
 from discovery.cli.output import progress_bars
-from discovery.evaluation.report import check_report_path
+from discovery.cli.reporting import deliver_report, report_option
 from discovery.qos.prediction.dataset import (
     FEWEST_SERVICES,
     MOST_SERVICES,
@@ -35,16 +35,8 @@ def prediction(
     from discovery.evaluation.prediction import prediction_report
     from discovery.qos.prediction.validation import cross_validate
 
-    for path in reports:
-        check_report_path(path)
     snapshot = catalog.snapshot
     data = measured_dataset(snapshot.generation, snapshot.ratings.values, most=sample, seed=seed)
     with progress_bars() as progress:
         trials = cross_validate(data, range(len(TARGETS)), seed=seed, progress=progress)
-    report = prediction_report(data, trials)
-    for path in reports:
-        report.save(path)
-    if as_json:
-        click.echo(report.json(), nl=False)
-    else:
-        report.print()
+    deliver_report(prediction_report(data, trials), reports, as_json=as_json)

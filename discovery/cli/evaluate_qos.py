@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from discovery.cli.options import existing_file, json_option, report_option
+from discovery.cli.options import existing_file, json_option
 from discovery.cli.output import progress_bars
 from discovery.cli.qos_learning import self_training_options
-from discovery.evaluation.report import check_report_path
+from discovery.cli.reporting import deliver_report, report_option
 from discovery.qos.learning.examples import read_labelled, read_unlabelled
 from discovery.qos.learning.recipe import LEARNER_NAMES, Recipe
 
@@ -36,8 +36,6 @@ def qos(
     **choices: Any,
 ) -> None:
     """Compare classifiers on a labelled table: QWS against EQWS, supervised and self-trained."""
-    for path in reports:
-        check_report_path(path)
     examples, pool = read_labelled(labelled), read_unlabelled(unlabelled)
     from discovery.evaluation.qos import evaluate_qos
 
@@ -45,9 +43,4 @@ def qos(
         report = evaluate_qos(
             examples, pool, Recipe(**choices), learners=learners, splits=splits, progress=progress
         )
-    for path in reports:
-        report.save(path)
-    if as_json:
-        click.echo(report.json(), nl=False)
-    else:
-        report.print()
+    deliver_report(report, reports, as_json=as_json)

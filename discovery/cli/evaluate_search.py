@@ -6,7 +6,8 @@ from typing import Literal
 import click
 
 from discovery.catalog import Catalog
-from discovery.cli.options import existing_file, index_option, json_option, report_option
+from discovery.cli.options import existing_file, index_option, json_option
+from discovery.cli.reporting import deliver_report, report_option
 
 
 @click.command()
@@ -43,14 +44,11 @@ def search(
     as_json: bool,
 ) -> None:
     """Score the ranker against judgments, beside word-only and embedding-only baselines."""
-    from discovery.evaluation.report import check_report_path
     from discovery.evaluation.search import evaluate_examples, evaluate_queries
     from discovery.evaluation.search_report import search_report
     from discovery.evaluation.trec import read_judgments, write_run
     from discovery.search.query_files import read_queries
 
-    for path in reports:
-        check_report_path(path)
     judgments = read_judgments(qrels)
     if queries and not (like or exclude_self):
         found = evaluate_queries(catalog, read_queries(queries), judgments, by=by, depth=depth)
@@ -63,14 +61,8 @@ def search(
             "Give --queries FILE, or else --like with or without --exclude-self."
         )
 
-    report = search_report(found)
-    for path in reports:
-        report.save(path)
     if runs:
         runs.mkdir(parents=True, exist_ok=True)
         for name, run in found.runs.items():
             write_run(runs / f"{name}.run", name, run.rankings)
-    if as_json:
-        click.echo(report.json(), nl=False)
-    else:
-        report.print()
+    deliver_report(search_report(found), reports, as_json=as_json)

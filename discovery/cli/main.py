@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from discovery.cli.output import printable
+from discovery.printing import printable
 from indexer.errors import DiscoveryError
 
 COMMANDS = {

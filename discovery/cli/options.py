@@ -22,13 +22,4 @@ index_option = click.option(
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
-report_option = click.option(
-    "--report",
-    "reports",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a report: .html, .json or .csv. May be repeated.",
-)
-
 existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)

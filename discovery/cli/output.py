@@ -1,6 +1,5 @@
 """Printing. Text from users' files never reaches a terminal as markup or control codes."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,15 +7,8 @@ from typing import Any
 import click
 import msgspec
 
+from discovery.printing import printable
 from indexer.build.progress import Progress
-
-# Control characters, marks that reorder the text around them, and halves of surrogate pairs.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: object, *, keep_lines: bool = False) -> str:
-    cleaned = _UNPRINTABLE.sub(" ", str(text))
-    return cleaned if keep_lines else cleaned.replace("\n", " ")
 
 
 def say(text: object = "", *, err: bool = False, **style: Any) -> None:

@@ -8,7 +8,8 @@ import click
 
 from discovery.catalog import Catalog
 from discovery.cli.options import Command, existing_file, index_option, json_option
-from discovery.cli.output import print_json, printable, say
+from discovery.cli.output import print_json, say
+from discovery.printing import printable
 from discovery.search.marking import mark
 from discovery.search.options import Filters, SearchKeywords
 from discovery.search.results import Answer, Hit

@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from discovery.cli.options import existing_file, json_option, report_option
+from discovery.cli.options import existing_file, json_option
 from discovery.cli.output import counted, print_json, print_table, say
-from discovery.evaluation.report import check_report_path
-from indexer.errors import DiscoveryError
+from discovery.cli.reporting import report_option, save_report
 
 if TYPE_CHECKING:
     from discovery.sql_log.analysis import Analysis
@@ -42,10 +41,6 @@ def sql_log(
     from discovery.sql_log.reader import read_log
     from discovery.sql_log.report import build_report
 
-    for path in reports:
-        check_report_path(path)
-        if path.exists() and path.samefile(file):
-            raise DiscoveryError(f"{path} is the log itself. Give the report another name.")
     analysis = analyse(read_log(file), dialect=dialect and dialect.lower())
     if as_json:
         print_json(analysis)
@@ -54,9 +49,8 @@ def sql_log(
         _print_totals(analysis)
     for note in analysis.notes:
         say(note, err=True)
-    for path in reports:
-        build_report(analysis, file.name).save(path)
-        say(f"Wrote {path}", err=True)
+    if reports:
+        save_report(build_report(analysis, file.name), reports)
 
 
 def _print_groups(analysis: "Analysis", limit: int) -> None:

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 
 from msgspec.structs import replace
 
+from discovery.printing import printable
 from discovery.samples.envelope import document
 from discovery.samples.json_body import json_value
 from discovery.samples.selection import WILDCARD, Part, select
@@ -17,7 +18,6 @@ from indexer.trees import fields_of
 _UNKNOWN_HOST = "https://example.com"
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _NOT_IN_A_TOKEN = re.compile(r"[^\w.$\[\]-]", re.ASCII)
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _PLACEHOLDER = re.compile(r"\{!?([^{}]*?)[+/]?\}|\(([^()]*)\)")
 
 _Option = tuple[str, ...]
@@ -156,4 +156,4 @@ def _command(method: str, url: str, options: list[_Option]) -> str:
         verb = ("--request", "GET")
     # Brackets and braces are encoded, or curl would expand them into many requests.
     lines = [("curl", *verb, quote(url, safe="%/:?&=@+,;!*()$~")), *options]
-    return _CONTROL.sub(" ", " \\\n  ".join(map(shlex.join, lines)))
+    return printable(" \\\n  ".join(map(shlex.join, lines)), keep_lines=True)

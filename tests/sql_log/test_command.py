@@ -55,7 +55,7 @@ def test_text_and_reports_keep_queries_as_text(log, tmp_path):
 def test_a_report_never_replaces_the_log(log):
     result = run(log, "--report", log)
     assert result.exit_code != 0
-    assert "the log itself" in result.stderr
+    assert "one of the inputs" in result.stderr
     assert log.read_text() == LOG
 
 

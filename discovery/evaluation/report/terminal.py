@@ -1,6 +1,5 @@
 """A report as text in a terminal."""
 
-import re
 from collections.abc import Sequence
 
 from rich import box
@@ -19,8 +18,7 @@ from discovery.evaluation.report.blocks import (
     Table,
     show,
 )
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from discovery.printing import printable
 
 
 def print_sections(
@@ -41,7 +39,7 @@ def print_sections(
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text), style)
+    return Text(printable(text, keep_lines=True), style)
 
 
 def _renderable(block: Block) -> RenderableType | None:
