@@ -15,7 +15,7 @@ from indexer.errors import DiscoveryError
 _SIGNS = {
     "mysql": re.compile(r"`|\b(?:rand|ifnull|date_format|group_concat) ?\(|\b(?:regexp|rlike)\b"),
     "tsql": re.compile(r"(?<![\w\])])\[[^\W\d]|\b(?:top ?\(?0|nolock|newid|getdate)\b"),
-    "oracle": re.compile(r"\b(?:rownum|nvl|sysdate|minus|dbms_\w+)\b"),
+    "oracle": re.compile(r"\b(?:rownum|nvl|sysdate|minus|dbms_\w+)\b|\(\+\)"),
 }
 MAX_PARSED_CHARACTERS = 100_000
 

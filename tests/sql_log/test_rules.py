@@ -60,6 +60,7 @@ CLEAN = [
     "select * from (select a from t) x",
     "with x as (select a from t) select * from x",
     "select a, b, sum(c) from t group by 1, 2",
+    "select t.a, u.b from t, u where t.id = u.id(+)",
     "select lower(a), b, sum(c) from t group by 1, lower(z), 2",
     "select year(d) as y, sum(c) from t group by y",
     "select year(d), sum(c) from t group by year(d)",
