@@ -15,10 +15,23 @@ _JSON_OR_YAML = "indexer.formats.openapi"
 _READERS = {"wsdl11": _XML, "wsdl20": _XML, "openapi": _JSON_OR_YAML}
 
 _OPENS_WITH_A_TAG = re.compile(rb"[\xef\xbb\xbf\xfe\xff\x00\s]*<")
+# What a browser shows above raw XML, and the headers that `curl -i` saves.
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:This XML file does not appear|HTTP/[\d.]+ 200)")
+_AFTER_PREAMBLE = Problem(
+    "text before the description",
+    "It begins with a browser's notice or with HTTP headers. Delete those lines.",
+    "error",
+    1,
+)
+_EMPTY = Problem("empty file", "The file is empty.", "error")
 
 
 def outline(content: bytes, limits: Limits) -> Outline:
     """Recognise a file by its content. Never raises."""
+    if not content or content.isspace():
+        return Outline("other", problems=(_EMPTY,))
+    if _PREAMBLE.match(content):
+        return Outline("other", problems=(_AFTER_PREAMBLE,))
     reader = import_module(_XML if _OPENS_WITH_A_TAG.match(content) else _JSON_OR_YAML)
     try:
         return reader.outline(content, limits)

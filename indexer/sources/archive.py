@@ -56,7 +56,7 @@ def over_limit(limits: Limits) -> str:
 def damaged(archive: Path, error: Exception) -> SourceUnavailableError:
     return SourceUnavailableError(
         f"Cannot read {archive} as a zip or tar archive: {error}. "
-        "If it is cut short or damaged, copy it again."
+        "If it is cut short or damaged, copy it again; if it is one compressed file, unpack it."
     )
 
 

@@ -34,6 +34,33 @@ def test_a_byte_order_mark_changes_nothing(encoding):
     assert marked["shop.wsdl"].state == "indexed"
 
 
+@pytest.mark.parametrize(
+    ("declared", "saved"), [("utf-16", "utf-8"), ("utf-8", "cp1252"), ("us-ascii", "utf-8")]
+)
+def test_an_untrue_encoding_is_named_as_the_cause(declared, saved):
+    text = f'<?xml version="1.0" encoding="{declared}"?>' + wsdl().replace("an order", "a café €")
+    parsed = read_one(text.encode(saved))
+    assert (parsed.state, causes(parsed)) == ("failed", {"wrong encoding"})
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        "This XML file does not appear to have any style information associated with it.\n",
+        "HTTP/1.1 200 OK\r\nContent-Type: text/xml\r\n\r\n",
+    ],
+)
+def test_text_that_was_saved_above_a_description_is_named_as_the_cause(preamble):
+    parsed = read_one(preamble + wsdl())
+    assert (parsed.state, causes(parsed)) == ("skipped", {"text before the description"})
+
+
+@pytest.mark.parametrize("content", ["", "\r\n"])
+def test_an_empty_file_is_skipped_as_such(content):
+    parsed = read_one(content)
+    assert (parsed.state, causes(parsed)) == ("skipped", {"empty file"})
+
+
 def test_blank_lines_before_the_declaration_change_nothing():
     assert service_of('\r\n\r\n<?xml version="1.0"?>' + wsdl()) == service_of(wsdl())
 

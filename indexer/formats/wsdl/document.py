@@ -30,6 +30,12 @@ _EXTENSIONS = {
 }
 _UNDECLARED_PREFIXES = {"soap": "soap11", "soap12": "soap12", "http": "http", "mime": "mime"}
 _LIBXML_ADVICE = re.compile(r",? (?:see xmlCtxt|use XML_PARSE|try XML_PARSE).*")
+# .NET declares UTF-16 for any XML written to a string, however that is then saved.
+_FALSELY_UTF16 = re.compile(rb"<\?xml[^>]{,80}encoding=.utf-?16", re.IGNORECASE)
+_WRONG_ENCODING = (
+    "The file is not in the encoding that it declares, or in UTF-8 if it declares none. "
+    'Save it as UTF-8, with encoding="UTF-8" on its first line.'
+)
 
 
 class RefusedError(Exception):
@@ -106,6 +112,8 @@ def read_tree(content: bytes, limits: Limits) -> tuple[Element | None, list[Prob
         root = None
     blank_lines = content.count(b"\n", 0, len(content) - len(text))
     faults = parser.error_log.filter_from_errors()
+    if faults and _FALSELY_UTF16.match(text):
+        return None, [Problem("wrong encoding", _WRONG_ENCODING, "error", blank_lines + 1)]
     if faults and root is not None:
         etree.strip_elements(root, etree.Entity, with_tail=False)
     return root, [_problem(fault, blank_lines) for fault in faults]
@@ -117,6 +125,8 @@ def _problem(fault: "etree._LogEntry", blank_lines: int) -> Problem:
     message = f"{detail} (line {line}, column {fault.column})."
     if fault.domain == etree.ErrorDomains.NAMESPACE:
         return Problem("invalid namespace", message, "warning", line)
+    if fault.type == etree.ErrorTypes.ERR_INVALID_ENCODING:
+        return Problem("wrong encoding", _WRONG_ENCODING, "error", line)
     if "Excessive depth" in detail:
         return Problem("too deeply nested", f"{message} See --max-nesting.", "error", line)
     if "amplification" in detail or "entity nesting" in detail or "LOOP" in fault.type_name:
