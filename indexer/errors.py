@@ -1,6 +1,8 @@
 """Errors that a user can put right. Interfaces show their message, never a traceback."""
 
 import importlib
+import shlex
+import sys
 from types import ModuleType
 
 
@@ -22,6 +24,6 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise DiscoveryError(
-            f"This needs {error.name}, from the '{extra}' extra. In the project's folder, run: "
-            f'pip install ".[{extra}]"'
+            f"This needs {error.name}, from the '{extra}' extra. Add it to this installation with: "
+            f'{shlex.quote(sys.executable)} -m pip install "web-service-discovery[{extra}]"'
         ) from error

@@ -11,6 +11,8 @@ from discovery import Catalog
 from discovery.cli import main
 from tests.support.serving import serving
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Some tests import ONNX Runtime themselves.
+
 CORPORA = Path(__file__).parent.parent / "corpora"
 
 

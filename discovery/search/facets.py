@@ -14,7 +14,7 @@ from discovery.qos.thresholds import parse_threshold
 from discovery.search.options import Filters
 from discovery.search.results import FacetValue
 from indexer.arrays import Mask, Rows, union
-from indexer.errors import DiscoveryError
+from indexer.errors import DiscoveryError, NotFoundError
 from indexer.model import FormatName, Protocol
 from indexer.store import Generation, ServiceRecord
 
@@ -62,7 +62,7 @@ class Facets:
             masks["thresholds"] = ratings.passing(map(parse_threshold, filters.thresholds))
         if filters.clusters:
             if unknown := set(filters.clusters) - self._cluster_labels.keys():
-                raise DiscoveryError(f"No cluster has the id {min(unknown)}.")
+                raise NotFoundError(f"No cluster has the id {min(unknown)}.")
             masks["clusters"] = np.isin(self.clusters, filters.clusters)
         for name in _TRAITS:
             if values := getattr(filters, name):
@@ -122,7 +122,7 @@ class Facets:
             if f"{base}{service.source}/".startswith(prefix)
         ]
         if not rows:
-            raise DiscoveryError(
+            raise NotFoundError(
                 f"No service lies under {place!r}. `discovery status` lists sources."
             )
         return rows

@@ -1,11 +1,11 @@
 """Sentence models in ONNX form, run on the CPU."""
 
+import os
 from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from indexer.embeddings.contract import Corpus, Files, Vectors, unit_rows
@@ -32,6 +32,10 @@ class SentenceEncoder:
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=self._settings.max_tokens)
         self._tokenizer = tokenizer.compile()
+
+        # Unless told before it is imported, ONNX Runtime reports usage to its makers.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
 
         options = onnxruntime.SessionOptions()
         # Texts are short, so cores serve better running one text each than sharing one.
