@@ -104,6 +104,14 @@ _TABLE = (
         symptoms.missing_documentation,
     ),
     Antipattern(
+        "low-cohesion",
+        "Low cohesion",
+        "minor",
+        "Move the operation to a service on its own subject, where people will look for it.",
+        granularity.low_cohesion,
+        wsdl_only=True,
+    ),
+    Antipattern(
         "redundant-port-types",
         "Redundant port types",
         "minor",

@@ -11,12 +11,14 @@ from indexer.model import Field, Message, Operation, Problem, Service, Type
 
 # What toolkits and hurried authors put where a name belongs.
 _PLACEHOLDER = re.compile(
-    r"(?:arg|param|parameter|in|input|out|var|string|str|int|long|double|boolean|obj)_?\d{1,2}"
+    r"(?:arg|param|parameter|in|input|out|var|string|str|int|long|double|boolean|obj|p)_?\d{1,2}"
     r"|arg|param",
     re.IGNORECASE,
 )
 _PLACEHOLDER_OPERATION = re.compile(
-    r"(?:operation|method|function|op|test|newoperation)_?\d*|foo|doit|.", re.IGNORECASE
+    r"(?:operation|method|function|op|test|newoperation)_?\d*|foo|do_?(?:it|work|stuff|something)"
+    r"|process|execute|handle|invoke|.",
+    re.IGNORECASE,
 )
 _FEWEST_FIELDS = 3
 

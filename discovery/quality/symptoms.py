@@ -15,7 +15,7 @@ from indexer.model import Operation
 from indexer.text import split
 from indexer.trees import walk
 
-_MANY_RECORDS = 20
+_MANY_RECORDS = 5
 _ERROR_NAME = re.compile(
     r"(?:\w+ )?(?:err|errors?|fault|exception)"
     r"(?: (?:code|message|msg|text|string|description|desc|number|no|id|info|details?))?"

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from indexer.model import Operation
 from indexer.text import split, surfaces, token
@@ -21,14 +22,19 @@ ACTIONS = {
 }
 _ACCESSORS = ("get", "set", "is", "has")
 _COLLECTIONS = ("all", "list", "xml", "data", "info")
+_HOUSEKEEPING = {
+    *["login", "logout", "logon", "logoff", "log", "session", "authenticate", "token", "key"],
+    *["ping", "echo", "test", "hello", "alive", "health", "status", "version", "about", "help"],
+    *["license", "licence", "usage", "quota", "remaining", "error", "tests", "supported"],
+}
 _PLURAL = re.compile("..[^isu]s$")
 # Longer documentation is taken to say something, which spares reading it.
 _LONGEST_ECHO = 80
 
 
 def action_and_subject(name: str) -> tuple[str, str]:
-    """`addUser` and `UserAdd` both give `create` and `user`. Other verbs give no action."""
-    words = [word.lower() for word in split(name)]
+    """`addUser`, `UserAdd` and `addUserByName` give `create` and `user`. Other verbs give none."""
+    words = list(takewhile("by".__ne__, (word.lower() for word in split(name))))
     for at in (0, -1) if len(words) > 1 else ():
         if words[at] in ACTIONS:
             return ACTIONS[words.pop(at)], " ".join(_terms_in_order(" ".join(words)))
@@ -46,6 +52,16 @@ def gets_one(name: str) -> bool:
     words = [word.lower() for word in split(name)]
     is_plural = any(word in _COLLECTIONS or _PLURAL.search(word) for word in words[1:])
     return accessor_verb(name) not in ("", "set") and not is_plural
+
+
+def is_housekeeping(name: str) -> bool:
+    """Whether any service might offer it, whatever its subject."""
+    return not _HOUSEKEEPING.isdisjoint(word.lower() for word in split(name))
+
+
+def names_a_subject(name: str) -> bool:
+    """`getWeather` does; `divide` and `getAll` do not."""
+    return any(word.lower() not in (*_COLLECTIONS, "record") for word in split(name)[1:])
 
 
 def topic_of(text: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ from discovery.quality.antipatterns import ANTIPATTERNS, findings_in, select
 from tests.support.interfaces import record, surveyed, wsdl
 
 ONE = {"PlaceOrder": ("item", "receipt")}
-RECORDS = "".join(record(f"Kind{n}", f"first{n} second{n}") for n in range(20))
+RECORDS = "".join(record(f"Kind{n}", f"first{n} second{n}") for n in range(5))
 SUBJECTS = "Invoice Parcel Employee Ticket Vehicle Patient Course Room Loan Recipe Song Match"
 VERBS = "Approve Print Audit Cancel Rate Merge Share Lock Review Archive Export Verify Hide"
 
@@ -63,6 +63,11 @@ CASES = {
         "PlaceOrder",
         wsdl(ONE, documentation="Place the order and reserve stock."),
     ),
+    "low-cohesion": (
+        wsdl(many("PlaceOrder CancelOrder TrackOrder") | many("GetWeather", "city", "wind")),
+        "GetWeather",
+        wsdl(many("PlaceOrder CancelOrder TrackOrder Logout") | many("GetWeather", "orderId")),
+    ),
     "redundant-port-types": (wsdl(ONE, port_types=("Old", "New")), "Old, New", wsdl(ONE)),
     "redundant-data-model": (
         wsdl(
@@ -73,7 +78,7 @@ CASES = {
             {"Ship": ("a:t:Home b:t:Work", "")}, record("Home", "x y z") + record("Work", "w x y")
         ),
     ),
-    "enclosed-data-model": (wsdl(holding(20), RECORDS), "All 20", wsdl(holding(19), RECORDS)),
+    "enclosed-data-model": (wsdl(holding(5), RECORDS), "All 5", wsdl(holding(4), RECORDS)),
     "crudy": (
         wsdl(many("AddUser GetUsers DeleteUser TeamCreate TeamUpdate TeamDelete")),
         "AddUser, GetUsers, DeleteUser",
@@ -98,6 +103,31 @@ def test_a_rule_finds_its_antipattern_and_spares_a_near_miss(name):
     assert finding.name == name
     assert words in " ".join([finding.evidence, *finding.examples])
     assert list(findings_in(surveyed(innocent))) == []
+
+
+UNRELATED = many("getWeather", "city") | many("sendSms", "phone") | many("payBill", "amount")
+GRAB_BAG = (
+    "getWeather sendSms convertCurrency validateEmail createInvoice bookFlight translateText "
+    "calculateTax searchProducts registerUser uploadPhoto trackParcel getStockQuote printLabel "
+    "generateBarcode checkSpelling playMusic reserveHotel payBill geocodeAddress"
+)
+
+
+@pytest.mark.parametrize(
+    ("operations", "expected"),
+    [
+        (many(GRAB_BAG), ["god-object"]),
+        (UNRELATED, ["low-cohesion"]),
+        (many("getCity getState getLatitude", "postcode"), []),
+        (many("Add Subtract Multiply Divide"), []),
+        (many("createCustomer getCustomerById deleteCustomer"), ["crudy"]),
+        (many("createCart getCart deleteCart priceCart payCart"), []),
+        (many("process"), ["ambiguous-names"]),
+        (many("PlaceOrder", "p1 p2"), ["ambiguous-names"]),
+    ],
+)
+def test_textbook_cases(operations, expected):
+    assert [finding.name for finding in findings_in(surveyed(wsdl(operations)))] == expected
 
 
 def test_an_error_field_beside_a_declared_fault_is_not_undercover():
