@@ -105,7 +105,7 @@ class Joiner:
         return Match("path", found, len(found) > 1) if found else NO_MATCH
 
     def _by_address(self, address: str, name: str) -> Match:
-        named = self._names.get(_plain_name(name), ())
+        named = self._names.get(plain_name(name), ())
         if found := self._addresses.get(plain_address(address)):
             found = [at for at in found if at in named] or found
             return Match("address", found, not self._are_copies(found))
@@ -114,7 +114,7 @@ class Joiner:
         return Match("name and host", found, not self._are_copies(found)) if found else NO_MATCH
 
     def _by_name(self, name: str) -> Match:
-        found = self._names.get(_plain_name(name))
+        found = self._names.get(plain_name(name))
         return Match("name", found, len(found) > 1) if found else NO_MATCH
 
     def _is_on(self, service: ServiceRecord, host: str) -> bool:
@@ -125,7 +125,7 @@ class Joiner:
         if len(found) == 1:
             return True
         services = [self.services[at] for at in found]
-        if len({_plain_name(service.name) for service in services}) > 1:
+        if len({plain_name(service.name) for service in services}) > 1:
             return False
         if services[0].fingerprint and len({service.fingerprint for service in services}) == 1:
             return True
@@ -137,7 +137,7 @@ class Joiner:
 
     @cached_property
     def _names(self) -> dict[str, list[int]]:
-        return self._grouped([_plain_name(service.name)] for service in self.services)
+        return self._grouped([plain_name(service.name)] for service in self.services)
 
     @cached_property
     def _addresses(self) -> dict[str, list[int]]:
@@ -175,7 +175,7 @@ def plain_key(key: str) -> str:
     return unicodedata.normalize("NFKC", key)
 
 
-def _plain_name(name: str) -> str:
+def plain_name(name: str) -> str:
     return plain_key(name).casefold()
 
 

@@ -1,6 +1,7 @@
 """What calamine does not tell of an .xlsx cell: that it shows a percentage, or an error.
 
-A cell that shows 99.5% holds 0.995, and one that shows #DIV/0! would be read as empty.
+A cell that shows 99.5% holds 0.995, and one that shows #DIV/0! would be read as empty. So would a
+formula that no spreadsheet has calculated yet.
 """
 
 import io
@@ -25,11 +26,11 @@ def extent(archive: ZipFile, sheet: str) -> int:
 
 
 def special_cells(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, str]]:
-    """Row and column, from zero, with `PERCENT` or the text of the error."""
+    """Row and column, from zero, with `PERCENT` or the text of the error or formula."""
     if "xl/workbook.xml" not in archive.namelist():
         return
     styles, content = _percent_styles(archive), archive.read(_sheet_path(archive, sheet))
-    if not styles and b't="e"' not in content:
+    if not styles and b't="e"' not in content and b"<f" not in content:
         return
     row = -1
     for _, element in ElementTree.iterparse(io.BytesIO(content)):
@@ -39,9 +40,16 @@ def special_cells(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, str]
                 column = _column_of(cell.get("r", "")) if cell.get("r") else column + 1
                 if cell.get("t") == "e":
                     yield row, column, cell.findtext("{*}v", "#N/A")
+                elif formula := _uncalculated(cell):
+                    yield row, column, f"={formula}"
                 elif cell.get("s", "0") in styles:
                     yield row, column, PERCENT
             element.clear()
+
+
+def _uncalculated(cell: ElementTree.Element) -> str | None:
+    has_result = cell.findtext("{*}v") or cell.get("t") == "str"
+    return None if has_result else cell.findtext("{*}f")
 
 
 def _column_of(reference: str) -> int:

@@ -1,5 +1,6 @@
 """The rows of a workbook's sheets, as the text that a CSV of them would hold."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from indexer.errors import DiscoveryError
 MAX_EXPANDED_MB = 1_000
 MAX_CELLS = 50_000_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _MALFORMED = (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError)
 
 
@@ -62,14 +64,20 @@ def _rows(path: Path, workbook: Any, name: str, archive: zipfile.ZipFile) -> lis
             if shown != PERCENT:
                 grid[row][column] = shown
             elif isinstance(grid[row][column], int | float):
-                grid[row][column] = f"{100 * grid[row][column]:.13g}%"
+                grid[row][column] = _number(100 * grid[row][column], 13) + "%"
     texts = enumerate(([_text(value) for value in row] for row in grid), 1)
     return [Row(line, [*map(unguard, cells)]) for line, cells in texts if not is_remark(cells)]
 
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.16g}"
+        return _number(value, 16)
     if isinstance(value, timedelta):
-        return f"{value.total_seconds():.15g} s"
+        return _number(value.total_seconds(), 15) + " s"
     return str(value).strip()
+
+
+def _number(value: float, digits: int) -> str:
+    """Beside text with decimal commas, `1.234` would pass for over a thousand; `1.2340` cannot."""
+    text = f"{value:.{digits}g}"
+    return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text

@@ -135,6 +135,16 @@ def test_evaluation_says_where_a_method_does_not_help(run_cli, labelled_file, tm
     assert "does not help xgboost" in page
 
 
+def test_a_report_never_replaces_the_labels(run_cli, labelled_file):
+    before = labelled_file.read_bytes()
+    result = run_cli(
+        *("evaluate", "qos", labelled_file, "--splits", 2, "--classifier", "knn"),
+        *("--report", labelled_file),
+    )
+    assert "is one of the inputs" in result.stderr
+    assert labelled_file.read_bytes() == before
+
+
 def test_the_manual_lists_the_default_levels():
     manual = (CORPORA.parent / "docs/qos.md").read_text(encoding="utf-8")
     for name, levels in DEFAULT_LEVELS.items():

@@ -79,6 +79,13 @@ def test_the_default_recovers_wsrf(examples):
     assert trial.scores["Accuracy"].mean() > 0.93
 
 
+def test_self_training_never_draws_on_a_test_row(examples):
+    splits, recipe = stratified_splits(examples, 1, 0), Recipe(learner="knn")
+    ((seen, held),) = splits
+    assert run_trial(examples, splits, recipe, examples.values[seen]).pseudo_labelled > 0
+    assert run_trial(examples, splits, recipe, examples.values[held]).pseudo_labelled == 0
+
+
 def test_the_default_turns_to_a_tree_for_labels_that_follow_rules(examples):
     values = examples.values
     classes = np.where(values[:, 1] < 60, 3, np.where(values[:, 4] > 70, 0, 2))

@@ -1,8 +1,9 @@
+import openpyxl
 import pytest
 
 from discovery.qos.attributes import NAMES
 from discovery.qos.join import Joiner
-from discovery.qos.reading.files import read_measurements
+from discovery.qos.reading.files import read_mapping, read_measurements
 from indexer.errors import DiscoveryError
 
 
@@ -35,6 +36,8 @@ def test_units_and_marks(saved, content):
         ("service,latency (kg)\na,4\n", "line 1, .* not a unit"),
         ("service,price\na,4\n", "no header row that names a QoS attribute"),
         ("service,duration,status\na,0.25,200\n", "could be seconds or milliseconds"),
+        ("service,response_time,status\na,0.25,200\n", "could be seconds or milliseconds"),
+        ("service,response_time\na,0.25\nb,1.2\nc,8\n", "could be seconds or milliseconds"),
         ("service,duration,status\na,25,maybe\n", "line 2, column 'status'"),
         ("service,duration,status\n,25,200\n", "names no service"),
     ],
@@ -42,6 +45,11 @@ def test_units_and_marks(saved, content):
 def test_doubtful_values_are_refused(saved, content, message):
     with pytest.raises(DiscoveryError, match=message):
         read_measurements(saved(content))
+
+
+def test_a_time_too_long_for_seconds_settles_the_unit(saved):
+    rows = read_measurements(saved("service,response_time\na,0.5\nb,2\nc,30000\n")).rows
+    assert [measured(row)["response_time"] for row in rows] == [0.5, 2, 30000]
 
 
 def test_unused_columns_are_named(saved):
@@ -97,3 +105,51 @@ def test_a_success_column_overrules_a_good_status(saved):
     log = "service,elapsed,responseCode,success\na,10,200,true\na,90,200,false\n"
     (row,) = read_measurements(saved(log)).rows
     assert measured(row) == {"response_time": 10, "availability": 100, "successability": 50}
+
+
+def test_a_failed_connection_in_jmeter_is_unanswered(saved):
+    log = "URL,elapsed,responseCode\na,10,200\na,1,Non HTTP response code: ConnectException\n"
+    (row,) = read_measurements(saved(log)).rows
+    assert measured(row) == {"response_time": 10, "availability": 50, "successability": 50}
+
+
+def test_a_log_without_statuses_gives_only_a_response_time(saved):
+    (row,) = read_measurements(saved("service,duration_s\na,0.1\na,0.3\n")).rows
+    assert measured(row) == {"response_time": 200}
+
+
+@pytest.mark.parametrize(("heading", "time"), [("time", "120"), ("Time (s)", "0.12")])
+def test_a_time_column_may_hold_durations(saved, heading, time):
+    (row,) = read_measurements(saved(f"service,{heading},status\na,{time},200\n")).rows
+    assert (measured(row)["response_time"], row.date) == (120, "")
+    table = read_measurements(saved(f"service,{heading},availability\na,{time},99\n"))
+    assert table.ignored_columns == [heading]
+
+
+@pytest.mark.parametrize("header", ["", "key,service\n", "Name,Path\n", "url,id\n"])
+def test_a_map_may_have_a_header(saved, header):
+    assert read_mapping(saved(f"{header}Old billing,a.wsdl\n")) == {"Old billing": ["a.wsdl"]}
+
+
+def test_calls_are_counted_together_however_a_name_is_cased(saved):
+    (row,) = read_measurements(saved("service,status\nAlpha,200\nALPHA,503\n")).rows
+    assert measured(row)["availability"] == 50
+
+
+def workbook(path, *latencies):
+    book = openpyxl.Workbook()
+    for row in [("service", "latency"), *enumerate(latencies)]:
+        book.active.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("others", [["0,5"], ["0,5", 2.5]])
+def test_a_workbook_number_is_not_reread_by_the_mark_of_text_cells(tmp_path, others):
+    rows = read_measurements(workbook(tmp_path / "qos.xlsx", 1.234, *others)).rows
+    assert [measured(row)["latency"] for row in rows[:2]] == [1.234, 0.5]
+
+
+def test_an_uncalculated_formula_is_not_taken_for_an_empty_cell(tmp_path):
+    with pytest.raises(DiscoveryError, match=r"line 3, column 'latency': '=B2\*2' is not a number"):
+        read_measurements(workbook(tmp_path / "qos.xlsx", 12, "=B2*2"))

@@ -50,7 +50,10 @@ def run_trial(
     """Everything that is learned, scaling and choice of learner included, sees no test row."""
     values, classes = examples
     with threadpool_limits(1):  # The matrices are so small that threads only wait for each other.
-        models = [train(values[seen], classes[seen], recipe, unlabelled) for seen, _ in splits]
+        models = [
+            train(values[seen], classes[seen], recipe, _without(unlabelled, values[held]))
+            for seen, held in splits
+        ]
         guesses = (m.predict(values[held]) for m, (_, held) in zip(models, splits, strict=True))
         scores = _scores(examples, splits, guesses)
     return Trial(scores, float(np.mean([model.pseudo_labelled for model in models])))
@@ -69,6 +72,14 @@ def accuracy_difference(after: Trial, before: Trial) -> Difference:
     variance = gains.var(ddof=1) * (1 / len(gains) + TEST_SHARE / (1 - TEST_SHARE))
     t = abs(gains.mean()) / np.sqrt(max(variance, 1e-18))
     return Difference(float(gains.mean()), float(2 * stats.t.sf(t, len(gains) - 1)))
+
+
+def _without(pool: Floats | None, held: Floats) -> Floats | None:
+    """A file of unlabelled rows often holds the labelled ones too."""
+    if pool is None:
+        return None
+    tested = {row.tobytes() for row in held}
+    return pool[np.array([row.tobytes() not in tested for row in pool], dtype=bool)]
 
 
 def _scores(

@@ -19,7 +19,7 @@ import numpy as np
 
 from discovery.qos.addresses import is_address
 from discovery.qos.attributes import NAMES, find_attribute
-from discovery.qos.join import Joiner
+from discovery.qos.join import Joiner, plain_name
 from discovery.qos.measurements import Measurement
 from discovery.qos.reading.columns import KEYS, ValueColumn, day_reader, keys_of, mark_of
 from discovery.tables import Row, Table
@@ -36,7 +36,6 @@ COLUMNS = {
     "success": ("successful", "succeeded", "ok"),
 }
 _ROWS_TRIED = 10
-_FEWEST_LIKELY_MS = 5
 _REMEMBERED = 100_000
 _SAMPLE_ROWS = 20_000
 
@@ -61,12 +60,13 @@ class _Calls:
     last_day: str = ""
     durations: "array[float]" = field(default_factory=lambda: array("d"))
 
-    def measurement(self) -> Measurement:
+    def measurement(self, *, has_outcomes: bool) -> Measurement:
         values = dict.fromkeys(NAMES, math.nan)
         if self.durations:
             values["response_time"] = float(np.median(self.durations))
-        values["availability"] = round(100 * self.answered / self.total, 4)
-        values["successability"] = round(100 * self.succeeded / self.total, 4)
+        if has_outcomes:
+            values["availability"] = round(100 * self.answered / self.total, 4)
+            values["successability"] = round(100 * self.succeeded / self.total, 4)
         row = tuple(values.values())
         return Measurement(self.line, row, *self.keys, date=self.last_day, calls=self.total)
 
@@ -77,12 +77,14 @@ def read_calls(table: Table, joiner: Joiner) -> list[Measurement]:
         table = replace(table, columns={n: at for n, at in table.columns.items() if n != "id"})
     targets = _Targets(table, joiner)
     calls_of = _by_cells(table, list(KEYS), targets.of)
-    outcome_of = _by_cells(table, ["status", "success"], lambda row: _outcome(table, row))
+    outcomes = [name for name in ("status", "success") if name in table.columns]
+    outcome_of = _by_cells(table, outcomes, lambda row: _outcome(table, row)) if outcomes else None
     duration_of, time_at = _duration_reader(table), table.columns.get("date")
     day = lru_cache(_REMEMBERED)(day_reader(table, rows=_SAMPLE_ROWS))
     succeeded, unanswered = Outcome.SUCCEEDED, Outcome.UNANSWERED
     for row in table:
-        calls, outcome, duration = calls_of(row), outcome_of(row), duration_of(row)
+        calls, duration = calls_of(row), duration_of(row)
+        outcome = outcome_of(row) if outcome_of else succeeded
         calls.total += 1
         calls.answered += outcome is not unanswered
         if outcome is succeeded:
@@ -93,7 +95,7 @@ def read_calls(table: Table, joiner: Joiner) -> list[Measurement]:
             time = row.cells[time_at]
             # Ten characters hold an ISO date, so a day is parsed once and not for every call.
             calls.last_day = max(calls.last_day, day(time[:10] if time[4:5] == "-" else time))
-    return [calls.measurement() for calls in targets.found.values()]
+    return [calls.measurement(has_outcomes=bool(outcomes)) for calls in targets.found.values()]
 
 
 def starts_with_an_outcome(table: Table) -> bool:
@@ -126,22 +128,9 @@ def _duration_reader(table: Table) -> Callable[[Row], float]:
             mark = mark_of(table, [name], rows=_SAMPLE_ROWS)
             attribute = find_attribute("response_time")
             column = ValueColumn(table, name, attribute, mark)
-            if name == "duration" and not table.units[name]:
-                _refuse_seconds(table, column)
+            column.refuse_seconds(rows=_SAMPLE_ROWS)
             return column.read
     return lambda row: math.nan
-
-
-def _refuse_seconds(table: Table, column: ValueColumn) -> None:
-    """Logs give durations in seconds as often as in milliseconds."""
-    bare = [r for r in islice(table, _SAMPLE_ROWS) if table.cell(r, "duration")[-1:].isdigit()]
-    if bare and np.median([column.read(row) for row in bare]) < _FEWEST_LIKELY_MS:
-        raise table.error(
-            bare[0],
-            "duration",
-            "values this small could be seconds or milliseconds. End the column's heading with "
-            "(s) or (ms).",
-        )
 
 
 class _Targets:
@@ -182,7 +171,9 @@ class _Targets:
 
     def _identify(self, keys: Keys) -> Hashable:
         match = self._joiner.match(Measurement(0, (), *keys))
-        return tuple(match.services) if match.rule and not match.ambiguous else keys
+        if match.rule and not match.ambiguous:
+            return tuple(match.services)
+        return tuple(map(plain_name, keys))
 
 
 def _without_secrets(address: str) -> str:
@@ -205,6 +196,8 @@ def _outcome_in(table: Table, row: Row, column: str) -> Outcome:
     text = table.cell(row, column).casefold()
     if column == "success" and text in ("0", "1"):
         return Outcome.SUCCEEDED if text == "1" else Outcome.FAILED
+    if text.startswith("non http response"):  # JMeter's words for a failed connection.
+        return Outcome.UNANSWERED
     if match := re.match(r"(?:http )?([1-5]\d\d|0+)(?:[.,]0+)?(?: |$)", text):
         code = int(match[1])
         if code == 0 or code in _GATEWAY_ERRORS:

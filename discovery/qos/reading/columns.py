@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
+from statistics import median
 
 from discovery.qos.attributes import CONVERSIONS, Attribute
 from discovery.qos.reading.dates import day_comes_first, day_of
@@ -25,6 +26,7 @@ KEYS = {
 }
 DATE = {"date": ("timestamp", "datetime", "measured", "measured at", "measured on", "ts", "time")}
 UNITS = [unit for spellings in CONVERSIONS.values() for unit in spellings]
+_FEWEST_LIKELY_MS, _MOST_LIKELY_SECONDS = 5, 600
 
 
 def keys_of(table: Table, row: Row) -> tuple[str, str, str]:
@@ -74,3 +76,21 @@ class ValueColumn:
             return self._attribute.convert(quantity.value, squash(quantity.unit) or self._unit)
         except ValueError as error:
             raise self._table.error(row, self._name, str(error)) from error
+
+    def refuse_seconds(self, *, rows: int, fewest: int = 1) -> None:
+        """Small times with no unit are seconds as often as milliseconds."""
+        if self._unit:
+            return
+        bare = [
+            row for row in islice(self._table, rows) if row.cells[self._position][-1:].isdigit()
+        ]
+        times = [time for row in bare if (time := self.read(row))]
+        if len(times) < fewest or max(times) > _MOST_LIKELY_SECONDS:
+            return
+        if median(times) < _FEWEST_LIKELY_MS:
+            raise self._table.error(
+                bare[0],
+                self._name,
+                "values this small could be seconds or milliseconds. End the column's heading with "
+                "(s) or (ms).",
+            )

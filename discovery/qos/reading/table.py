@@ -22,6 +22,8 @@ COLUMNS = {
     **{attribute.name: attribute.spellings for attribute in ATTRIBUTES},
     "qos_class": ("class", "label", "classification", "service classification", "quality class"),
 }
+_SAMPLE_ROWS = 1_000
+_FEWEST_TO_DOUBT = 3  # One or two very quick services may be just that.
 _UNMEASURED = float("nan")
 
 
@@ -31,6 +33,8 @@ def read_table_rows(table: Table) -> list[Measurement]:
     readers = [
         ValueColumn(table, a.name, a, mark) if a.name in present else None for a in ATTRIBUTES
     ]
+    if times := readers[NAMES.index("response_time")]:
+        times.refuse_seconds(rows=_SAMPLE_ROWS, fewest=_FEWEST_TO_DOUBT)
     rows = [
         Measurement(
             row.line,
