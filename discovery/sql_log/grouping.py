@@ -57,14 +57,18 @@ def group(
 
 
 def vectors(feature_sets: Sequence[frozenset[Feature]]) -> sparse.csr_array:
-    """Unit rows, in which a feature weighs its inverse frequency."""
+    """Unit rows, in which a feature counts towards a similarity by its inverse frequency.
+
+    A product of two rows squares each weight, hence the root. Without it, one rare column or a
+    slip of the pen outweighs all that two queries share.
+    """
     frequency = Counter(feature for features in feature_sets for feature in features)
     columns = {feature: column for column, feature in enumerate(sorted(frequency))}
     indices = np.array(
         [columns[f] for features in feature_sets for f in sorted(features)], np.int32
     )
     starts = np.cumsum([0, *map(len, feature_sets)], dtype=np.int32)
-    rarity = 1 + np.log((1 + len(feature_sets)) / (1 + np.bincount(indices)))
+    rarity = np.sqrt(1 + np.log((1 + len(feature_sets)) / (1 + np.bincount(indices))))
     is_table = np.array([feature.kind == "table" for feature in columns])
     tables, others = (
         normalize(sparse.csr_array(((rarity * part)[indices], indices, starts)))

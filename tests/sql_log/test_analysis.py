@@ -1,11 +1,13 @@
 import random
 
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.sql_workload import synthetic_log
 from discovery.sql_log import grouping
 from discovery.sql_log.analysis import analyse
 from discovery.sql_log.catalogue import Antipattern
+from discovery.sql_log.features import Feature
 from discovery.sql_log.reader import Entry, Log
 
 USER = "select name from users where id = {}".format
@@ -75,6 +77,14 @@ def test_small_logs_group_by_table_and_verb():
     )
     assert first == twin == broken
     assert len({first, *others}) == 3
+
+
+def test_a_feature_counts_towards_similarity_by_its_rarity():
+    common, rare, other = (Feature("", "column", name) for name in "abc")
+    sets = [frozenset({common, rare}), frozenset({common}), frozenset({common, other})]
+    rows = grouping.vectors(sets).toarray()
+    rarity = TfidfVectorizer(analyzer=list).fit(["ab", "a", "ac"]).idf_
+    assert (rows[0] @ rows[1]) ** 2 == pytest.approx(rarity[0] / (rarity[0] + rarity[1]))
 
 
 def labelled(pairs):
