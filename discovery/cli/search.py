@@ -28,7 +28,8 @@ def _listed(flag: str, name: str, metavar: str, text: str) -> Callable[[Command]
     return click.option(flag, name, multiple=True, metavar=metavar, callback=split, help=text)
 
 
-@click.command()
+# An unknown option passes as a word, so that -fax needs no quotes.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", metavar="[QUERY]", nargs=-1)
 @click.option("--queries", type=existing_file, help="A file of queries: id, a tab, plain text.")
 @click.option(
@@ -75,9 +76,10 @@ def search(
 ) -> None:
     """Find operations by what they do.
 
-    QUERY may hold "a phrase", -word, input:word and output:word. Put `--` before a query that
-    starts with a dash.
+    QUERY may hold "a phrase", -word, input:word and output:word.
     """
+    if mistyped := [word for word in words if word.startswith("--")]:
+        raise click.NoSuchOption(mistyped[0])
     query = " ".join(words)
     if sum(map(bool, (query.strip(), queries, like))) != 1:
         raise click.UsageError("Give one of a QUERY, --queries FILE or --like FILE_OR_FOLDER.")

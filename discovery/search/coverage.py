@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from discovery.search.intent import Intent
-from discovery.search.words import WordIndex
+from discovery.search.words import Contents, WordIndex
 from indexer.arrays import Rows, Scores
 from indexer.text.profile import Zone
 
@@ -15,7 +15,9 @@ OUTPUT_ZONES = (Zone.OUTPUT, Zone.INNER_OUTPUT)
 
 
 def _by_zone(weights: dict[Zone, float]) -> Scores:
-    return np.array([weights.get(zone, 0) for zone in Zone], np.float32)
+    """The best weight for every set of zones, indexed by the set's bits."""
+    members = np.arange(1 << len(Zone))[:, None] >> np.arange(len(Zone)) & 1
+    return (members * [weights.get(zone, 0) for zone in Zone]).max(axis=1).astype(np.float32)
 
 
 # How fully a word counts as covered, by where it stands.
@@ -40,13 +42,14 @@ _REVERSAL_PENALTY = 0.5
 
 @dataclass(frozen=True)
 class Coverage:
-    """Each occurrence, in a candidate, of a term that is like some word of the intent."""
+    """Each term of a candidate that is like some word of the intent."""
 
     intent: Intent
     candidates: int
     positions: Rows
     """The candidate, in ascending order."""
     zones: Rows
+    """A bit for each zone that has the term."""
     terms: Rows
     words: Rows
     likeness: Scores
@@ -61,10 +64,10 @@ class Coverage:
         A model knows little of a rare word, so having it is better evidence than any cosine.
         """
         words = self.intent.words
-        present = np.zeros((self.candidates, len(words)), np.float32)
-        same = self.likeness == 1
-        present[self.positions[same], self.words[same]] = 1
         rarity = max((word.weight for word in words if word.term is not None), default=0) / rarest
+        present = np.zeros((self.candidates, len(words)), np.float32)
+        same = (self.likeness == 1).nonzero()[0]
+        present[self.positions[same], self.words[same]] = 1
         evidence = rarity * self._share(present, range(len(words)))
         return (evidence * evidence * evidence) ** 2  # Only near 1 does it count.
 
@@ -92,19 +95,19 @@ class Coverage:
         return np.vecdot(best, weights / max(weights.sum(), 1e-9))
 
 
-def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
-    distinct = sorted({term for word in intent.words for term in word.matches})
-    table = np.array(
-        [[word.matches.get(term, 0) for word in intent.words] for term in distinct], np.float32
-    ).reshape(len(distinct), len(intent.words))
-    wanted = np.zeros(len(index.rarity), bool)
-    wanted[distinct] = True
-    positions, zones, terms = index.occurrences(units, wanted, Zone.REMOTE)
-    likeness = table.take(np.searchsorted(distinct, terms), axis=0)
+def match_words(index: WordIndex, intent: Intent, contents: Contents) -> Coverage:
+    distinct = list({term for word in intent.words for term in word.matches})
+    rows = np.zeros(len(index.rarity), np.int16)  # Row 0 of the table is for all other terms.
+    rows[distinct] = np.arange(1, len(distinct) + 1)
+    table = np.zeros((len(distinct) + 1, len(intent.words)), np.float32)
+    for column, word in enumerate(intent.words):
+        table[rows.take(list(word.matches)), column] = list(word.matches.values())
+    positions, terms, zones = contents.select(rows.take(contents.terms) > 0)
+    likeness = table.take(rows.take(terms), axis=0)
     found, words = likeness.nonzero()
     return Coverage(
         intent,
-        len(units),
+        len(contents.ends),
         positions[found],
         zones[found],
         terms[found],
@@ -113,12 +116,15 @@ def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
     )
 
 
-def name_share(index: WordIndex, intents: Sequence[Intent], units: Rows) -> Scores:
+def name_share(index: WordIndex, intents: Sequence[Intent], contents: Contents) -> Scores:
     """The share of each unit's name, by rarity, that any of the intents mentions."""
     likeness = np.zeros(len(index.rarity), np.float32)
     for word in (word for intent in intents for word in intent.words if word.matches):
         np.maximum.at(likeness, list(word.matches), list(word.matches.values()))
-    positions, _, terms = index.occurrences(units, np.ones(len(likeness), bool), Zone.NAME)
+    in_name = contents.all_zones.take(contents.places) & (1 << Zone.NAME) > 0
+    positions, terms, _ = contents.select(in_name)
     rarity = index.rarity[terms]
-    mentioned = np.bincount(positions, rarity * likeness[terms], len(units))
-    return (mentioned / np.maximum(np.bincount(positions, rarity, len(units)), 1e-9)).astype("f")
+    mentioned = np.bincount(positions, rarity * likeness[terms], len(contents.ends))
+    return (
+        mentioned / np.maximum(np.bincount(positions, rarity, len(contents.ends)), 1e-9)
+    ).astype("f")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from discovery.qos.ratings import Ratings
-from discovery.search.examples import Example, compared_units, example_intent, file_name
+from discovery.search.examples import Example, compared_units, example_intent, file_name, own_rows
 from discovery.search.facets import Facets, all_of
 from discovery.search.hits import HitBuilder, Outcome
 from discovery.search.options import SearchOptions
@@ -43,10 +43,11 @@ class Engine:
         text = checked(query)
         reading = self._reader.read(text, options, self.recipes[options.ranker])
         allowed = reading.allowed
-        if text and reading.request is None and allowed is None:
+        if text and reading.request is None and allowed is None and not reading.notes:
             allowed = np.zeros(len(self._ranker.owners), bool)  # Nothing but punctuation.
         answer = self._answer(text, reading.request, allowed, options, ratings)
         answer.repaired = reading.repaired
+        answer.notes += reading.notes
         return answer
 
     def like(
@@ -64,7 +65,7 @@ class Engine:
         intent = example_intent(
             self._reader.interpreter, profile, vectors, related=recipe.related_words
         )
-        own = self._units_of(self._own_rows(example))
+        own = self._units_of(own_rows(self._generation, example))
         request = Request([intent], recipe, favoured=own if recipe.exact_names else None)
         allowed = self._all_but(own) if exclude_self else None
         answer = self._answer(example.service, request, allowed, options, ratings)
@@ -96,9 +97,7 @@ class Engine:
         ordered, end = outcome.ordered, options.offset + options.limit
         answer = Answer(
             query=query,
-            results=[
-                self._result(outcome, r, options) for r in leaders[options.offset : end].tolist()
-            ],
+            results=self._results(outcome, leaders[options.offset : end].tolist(), options.fold),
             weak=bool(len(leaders)) and not ordered.good.any(),
             matches=int(ordered.good[leaders].sum()),
             more=len(leaders) > end,
@@ -166,13 +165,16 @@ class Engine:
         listed = Ordered(positions, services, scores[positions], np.ones(len(positions), bool))
         return Ranked(units, scores, scores, units, [], True), listed.only(np.lexsort(keys))
 
-    def _result(self, outcome: Outcome, rank: int, options: SearchOptions) -> Hit:
-        hit = self._hits.hit(outcome, rank)
-        if options.fold:
+    def _results(self, outcome: Outcome, ranks: list[int], fold: bool) -> list[Hit]:
+        hits = [self._hits.hit(outcome, rank) for rank in ranks]
+        if fold:
             keys = self._fold_keys(outcome.ranked, outcome.ordered, outcome.by_service)
-            copies = np.flatnonzero(keys == keys[rank])[1:].tolist()
-            hit.copies = [self._hits.hit(outcome, copy, brief=True) for copy in copies]
-        return hit
+            leaders = dict(zip(keys[ranks].tolist(), hits, strict=True))
+            copies = np.isin(keys, keys[ranks])
+            copies[ranks] = False
+            for rank in copies.nonzero()[0].tolist():
+                leaders[keys[rank]].copies.append(self._hits.hit(outcome, rank, brief=True))
+        return hits
 
     def _fold_keys(self, ranked: Ranked, ordered: Ordered, by_service: bool) -> Rows:
         families = self._families[ordered.services].astype(np.int64)
@@ -189,20 +191,6 @@ class Engine:
         weights = np.maximum(best.scores, 0) / np.arange(1, len(best.scores) + 1)
         nearness = np.bincount(clusters[best.services], weights, minlength=1)
         return np.isin(clusters, np.argsort(-nearness, kind="stable")[:count])
-
-    def _own_rows(self, example: Example) -> Rows:
-        """The indexed services that are the example: same name, and same file name or content."""
-        generation = self._generation
-        rows = [
-            row
-            for row, service in enumerate(generation.services)
-            if service.name == example.service
-            and (
-                file_name(service.source) == file_name(example.path)
-                or generation.file_record(service.root, service.source).digest == example.digest
-            )
-        ]
-        return np.array(rows, np.int64)
 
     def _units_of(self, rows: Rows) -> Rows:
         return spans(self._ranker.first_units[rows], self._ranker.first_units[rows + 1])

@@ -7,9 +7,11 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from discovery.search.intent import Intent, Interpreter
+from indexer.arrays import Rows
 from indexer.embeddings import Vectors, unit_rows
 from indexer.errors import DiscoveryError
 from indexer.limits import MEGABYTE, Limits
+from indexer.store import Generation
 from indexer.store.records import digest
 from indexer.text.profile import Profile, Zone, profile
 
@@ -64,6 +66,28 @@ def example_intent(
     return interpreter.intent(words(*_TELLING_ZONES), pair, given, wanted, related=related)
 
 
+def own_rows(generation: Generation, example: Example) -> Rows:
+    """The indexed services that are the example: its very bytes, or else an edit of it.
+
+    Toolkits name unrelated services and files alike, so an edit must keep most operations too.
+    """
+    namesakes = [(row, s) for row, s in enumerate(generation.services) if s.name == example.service]
+    rows = [
+        row
+        for row, service in namesakes
+        if generation.file_record(service.root, service.source).digest == example.digest
+    ]
+    alike = [row for row, s in namesakes if file_name(s.source) == file_name(example.path)]
+    operations = set(example.profile.names)
+
+    def is_edit(row: int) -> bool:
+        indexed = set(generation.profile(row).names)
+        return 2 * len(operations & indexed) > len(operations | indexed)
+
+    same = [row for row in rows if row in alike] or rows or list(filter(is_edit, alike))
+    return np.array(same, np.int64)
+
+
 def compared_units(example: Profile) -> list[int]:
     count = len(example.names)
     return np.linspace(0, count - 1, min(count, OPERATIONS_COMPARED)).astype(int).tolist()
@@ -77,7 +101,10 @@ def _examples(
     parsed = read_files(contents, limits)
     examples = []
     for path in filter(parsed.__contains__, listed):
-        causes += [problem.message for problem in parsed[path].problems]
+        problems = [problem.message for problem in parsed[path].problems]
+        if parsed[path].state == "failed":
+            raise DiscoveryError(f"The example {path} cannot be read. {' '.join(problems[:1])}")
+        causes += problems
         if services := parsed[path].services:
             main = max(services, key=lambda service: len(service.operations))
             examples.append(Example(path, main.name, digest(contents[path]), profile(main, path)))

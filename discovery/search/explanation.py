@@ -1,11 +1,11 @@
 """Saying why a result matched."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from discovery.search.coverage import ANYWHERE, INPUT_ZONES, OUTPUT_ZONES, Coverage
-from discovery.search.ranking import Ranked, Request
+from discovery.search.ranking import NAME_BONUS, Ranked, Request
 from indexer.store import Generation
 from indexer.text.profile import Named, Zone
 
@@ -21,7 +21,6 @@ _PLACES = {
     Zone.DETAIL: "details",
     Zone.REMOTE: "details",
 }
-_ZONE_WEIGHTS = ANYWHERE.tolist()
 _WORDS_SHOWN = 6
 _LIKENESS_SHOWN = 0.3
 _CLOSE_IN_MEANING = 0.5
@@ -38,8 +37,8 @@ class Explainer:
         reasons = []
         if request.names and len(request.names.units):
             kinds = request.names.kinds[request.names.units == ranked.units[position]].tolist()
-            if kinds and (request.names.is_identifier or Named.OPERATION in kinds):
-                reasons.append(f"exact {Named(min(kinds)).name.lower()} name")
+            if kinds and NAME_BONUS[request.names.typed_as][kind := Named(min(kinds))]:
+                reasons.append(f"exact {kind.name.lower()} name")
         reasons += self._word_reasons(ranked.coverage[ranked.tasks[position]], position)
         if self._generation.encoder and ranked.meaning[position] >= _CLOSE_IN_MEANING:
             reasons.append("close in meaning")
@@ -49,17 +48,13 @@ class Explainer:
         intent = coverage.intent
         first, last = coverage.positions.searchsorted((position, position + 1)).tolist()
         columns = (coverage.words, coverage.zones, coverage.terms, coverage.likeness)
-        best: dict[int, tuple[float, int, int]] = {}
-        for word, zone, term, likeness in zip(
-            *(c[first:last].tolist() for c in columns), strict=True
-        ):
+        best: dict[int, tuple[float, Zone, int]] = {}
+        rows = zip(*(column[first:last].tolist() for column in columns), strict=True)
+        for word, zones, term, likeness in rows:
             if likeness >= _LIKENESS_SHOWN:
-                as_asked = (zone in INPUT_ZONES and word in intent.given) or (
-                    zone in OUTPUT_ZONES and word in intent.wanted
-                )
-                strength = likeness * (1.5 if as_asked else _ZONE_WEIGHTS[zone])
-                if word not in best or strength > best[word][0]:
-                    best[word] = (strength, zone, term)
+                weight, zone = _best_zone(zones, word in intent.given, word in intent.wanted)
+                if word not in best or likeness * weight > best[word][0]:
+                    best[word] = (likeness * weight, zone, term)
 
         places: dict[str, list[str]] = {}
         for word in sorted(sorted(best, key=lambda at: -intent.words[at].weight)[:_WORDS_SHOWN]):
@@ -70,7 +65,7 @@ class Explainer:
                 if term == typed.term
                 else f"{self._spelling(term)} (for {typed.surface})"
             )
-            places.setdefault(_PLACES[zone], []).append(text)  # type: ignore[index]
+            places.setdefault(_PLACES[zone], []).append(text)
         return [f"{place}: {', '.join(words)}" for place, words in places.items()]
 
     def _commonest_word(self, term: int) -> str:
@@ -80,3 +75,12 @@ class Explainer:
     @cached_property
     def _vocabulary(self) -> tuple[np.ndarray, np.ndarray]:
         return self._generation.array("word_terms"), self._generation.array("word_services")
+
+
+@cache
+def _best_zone(zones: int, is_given: bool, is_wanted: bool) -> tuple[float, Zone]:
+    """Of a set of zones, the one to name: that on the side asked for, else the weightiest."""
+    asked = (INPUT_ZONES if is_given else ()) + (OUTPUT_ZONES if is_wanted else ())
+    return max(
+        (float(ANYWHERE[1 << zone]) + (zone in asked), zone) for zone in Zone if zones >> zone & 1
+    )

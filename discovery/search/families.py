@@ -34,6 +34,7 @@ class _Founders:
             row
             for row, count in shared.most_common()
             if count >= self._least
+            and (count > 1 or len(marks) + self._sizes[row] <= 3)
             and count >= _KEPT_SHARE * min(len(marks), self._sizes[row])
             and count >= _SHARE_OF_LARGER * max(len(marks), self._sizes[row])
         ]

@@ -11,12 +11,14 @@ from discovery.search.lexicon import Lexicon
 from discovery.search.options import SearchOptions
 from discovery.search.ranking import ExactNames, Ranker, Recipe, Request
 from discovery.search.spelling import Speller
-from discovery.search.syntax import Condition, read_operators, tasks_of
+from discovery.search.syntax import Condition, outside_operators, read_operators, tasks_of
 from indexer.arrays import Mask, Rows, union
 from indexer.store import Generation
 from indexer.text import split, surfaces
+from indexer.text.analysis import name_words
 from indexer.text.direction import direction_of
 from indexer.text.profile import Zone
+from indexer.text.stopwords import BOILERPLATE
 
 _HTTP_OPERATION = re.compile(r"(?i)(?:get|put|post|delete|patch|head|options|trace) +/\S*")
 _SPACES = re.compile(r"[^\S\n]+")
@@ -33,6 +35,7 @@ class Reading:
     repaired: str | None
     allowed: Mask | None
     """The units that meet its operators."""
+    notes: list[str]
 
 
 class QueryReader:
@@ -50,38 +53,42 @@ class QueryReader:
     def read(self, query: str, options: SearchOptions, recipe: Recipe) -> Reading:
         query = _SPACES.sub(" ", query)
         text, conditions = read_operators(query) if options.operators else (query, [])
+        ignored = [condition.text for condition in conditions if not _words_of(condition)]
+        conditions = [condition for condition in conditions if _words_of(condition)]
+        notes = [
+            f"{word!r} is too common to be indexed, so it filters nothing." for word in ignored
+        ]
         allowed = self._meeting(conditions, whole_services=options.by == "service")
         if not split(text):
-            return Reading(None, None, allowed)
+            return Reading(None, None, allowed, notes)
 
-        names = self._exact_names(text) if recipe.exact_names and not conditions else None
+        may_be_name = recipe.exact_names and not conditions
+        names = self._exact_names(text) if may_be_name else None
         repaired = None
         if options.repair and recipe.spelling:
-            better = self._repair(query, conditions)
+            repair = self._speller.repair
+            better = outside_operators(query, repair) if options.operators else repair(query)
             if better != query:
                 text = read_operators(better)[0] if options.operators else better
+                # A name that exists as typed needs no repair, though its words are better apart.
                 if not (names and len(names.units) and len(split(text)) > 1):
                     repaired = better
-                    names = names and self._exact_names(text, typed=query)
-                elif " " not in query:
-                    names = names._replace(is_identifier=True)
+                    names = self._exact_names(text, typed=query) if may_be_name else None
         tasks = tasks_of(text) if recipe.tasks else [text]
         intents = [self._intent(task, conditions, recipe) for task in tasks]
-        demands = any(not c.negated and surfaces(c.text) for c in conditions)
-        return Reading(Request(intents, recipe, names, demands), repaired, allowed)
-
-    def _repair(self, query: str, conditions: list[Condition]) -> str:
-        """What stands under an operator is taken as typed."""
-        if not conditions:
-            return self._speller.repair(query)
-        kept = "|".join(re.escape(condition.text) for condition in conditions if condition.text)
-        pieces = re.split(f"({kept}|(?i:input:|output:))" if kept else "($^)", query)
-        return "".join(p if at % 2 else self._speller.repair(p) for at, p in enumerate(pieces))
+        demands = any(not condition.negated for condition in conditions)
+        return Reading(Request(intents, recipe, names, demands), repaired, allowed, notes)
 
     def _exact_names(self, text: str, typed: str | None = None) -> ExactNames:
-        is_one_token = " " not in (typed or text) and len(split(text)) > 1
-        is_identifier = is_one_token or bool(_HTTP_OPERATION.fullmatch(text))
-        return ExactNames(*self._ranker.words.named(text), is_identifier)
+        units, kinds = self._ranker.words.named(text)
+        if " " in (typed or text) or not len(units):
+            return ExactNames(
+                units, kinds, "identifier" if _HTTP_OPERATION.fullmatch(text) else "words"
+            )
+        is_word = len(split(text)) == 1 and (
+            len(text) < _SHORTEST_COMPOUND or self._speller.is_word(text.lower())
+        )
+        return ExactNames(units, kinds, "word" if is_word else "identifier")
 
     def _intent(self, text: str, conditions: list[Condition], recipe: Recipe) -> Intent:
         given, wanted = (
@@ -106,8 +113,6 @@ class QueryReader:
     def _meeting(self, conditions: list[Condition], *, whole_services: bool) -> Mask | None:
         owners, allowed = self._ranker.owners, None
         for condition in conditions:
-            if not surfaces(condition.text):
-                continue
             holds = np.zeros(len(owners), bool)
             holds[self._holding(condition)] = True
             if condition.negated and whole_services:
@@ -118,15 +123,23 @@ class QueryReader:
 
     def _holding(self, condition: Condition) -> Rows:
         """A name matches whether it is written apart or run together: zip code, zipcode."""
-        words = surfaces(condition.text)
-        spellings = [words]
-        if len(words) > 1:
-            spellings.append(["".join(words)])
-        elif condition.side and len(words[0]) >= _SHORTEST_COMPOUND:
-            spellings.append(self._speller.separate(words[0][:40]) or [])
+        words, index = _words_of(condition), self._ranker.words
+        spellings = [words, ["".join(words)]] if len(words) > 1 else [words]
+        if condition.side and len(words) == 1 and len(words[0]) >= _SHORTEST_COMPOUND:
+            spellings.append(self._speller.separate(words[0]) or [])
         found = [np.empty(0, np.int64)]
         for spelling in spellings:
-            terms = [n for word in spelling if (n := self.lexicon.term_number(word)) is not None]
-            if terms and len(terms) == len(spelling):
-                found.append(self._ranker.words.holding(terms, _SIDES[condition.side]))
-        return union(*found)
+            kept = [word for word in spelling if word not in BOILERPLATE]
+            terms = [n for word in kept if (n := self.lexicon.term_number(word)) is not None]
+            if terms and len(terms) == len(kept):
+                found.append(index.holding(terms, _SIDES[condition.side]))
+        units = union(*found)
+        # Of api_key only "key" is indexed, so the field's whole name must decide.
+        parts = [*map(str.lower, split(condition.text)), *spellings[-1]]
+        if condition.side and BOILERPLATE.intersection(parts):
+            return np.intersect1d(units, index.named(condition.text)[0])
+        return units
+
+
+def _words_of(condition: Condition) -> list[str]:
+    return name_words(condition.text) if condition.side else surfaces(condition.text)

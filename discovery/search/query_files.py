@@ -27,13 +27,13 @@ def read_queries(path: Path) -> list[NamedQuery]:
         table = read_table(path, _HEADINGS, required=["id", "text"], quoted=quoted)
         rows = [Row(row.line, [table.cell(row, name) for name in _HEADINGS]) for row in table]
     except MissingHeaderError:
-        rows = _without_titles(list(read_rows(path, quoted=quoted)))
+        rows = _without_empty_columns(list(read_rows(path, quoted=quoted)))
     if not rows:
         raise DiscoveryError(f"{path} holds no query. Write one a line: id, a tab, the text.")
 
     queries: dict[str, NamedQuery] = {}
     for line, cells in rows:
-        is_cut = quoted or len(cells) == 1 or cells[-1].count('"') % 2 == 1
+        is_cut = quoted or 1 in (len(cells), len(rows[0].cells)) or cells[-1].count('"') % 2 == 1
         if len(cells) != len(rows[0].cells) and is_cut:
             raise DiscoveryError(
                 f"{path}, line {line}: {len(cells)} columns where the first query has "
@@ -42,17 +42,19 @@ def read_queries(path: Path) -> list[NamedQuery]:
         name, *kind, text = map(_unquoted, cells if len(cells) > 1 else [str(line), *cells])
         if not (name and text):
             raise DiscoveryError(f"{path}, line {line}: a query needs both an id and a text.")
+        if quoted and " " in name:
+            raise DiscoveryError(
+                f"{path}, line {line}: {name!r} is no id. Write id, a tab, then the text."
+            )
         if name in queries:
             raise DiscoveryError(f"{path}, line {line}: the id {name!r} is used twice.")
         queries[name] = NamedQuery(name, kind[0] if kind else "", text)
     return list(queries.values())
 
 
-def _without_titles(rows: list[Row]) -> list[Row]:
-    """Drop columns that are empty throughout, and lines of one cell above a wider table."""
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
     width = max((at + 1 for row in rows for at, cell in enumerate(row.cells) if cell), default=0)
-    first = next((at for at, row in enumerate(rows) if any(row.cells[1:])), 0)
-    return [Row(line, cells[:width]) for line, cells in rows[first:]]
+    return [Row(line, cells[:width]) for line, cells in rows]
 
 
 def _unquoted(cell: str) -> str:

@@ -6,7 +6,7 @@ scored exactly on every signal.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -54,9 +54,12 @@ RECIPES = {
     "embedding": replace(_NOTHING, meaning=1),
 }
 
-# Added for an exact name. Typed as an identifier, it outranks all else; as words, it breaks ties.
-_IDENTIFIER_BONUS = {Named.OPERATION: 2.0, Named.SERVICE: 2.0, Named.FIELD: 1.0}
-_WORDS_BONUS = {Named.OPERATION: 0.03, Named.SERVICE: 0.0, Named.FIELD: 0.0}
+# Added for an exact name, by how it was typed. An identifier outranks all else; words break ties.
+NAME_BONUS = {
+    "identifier": {Named.OPERATION: 2.0, Named.SERVICE: 2.0, Named.FIELD: 1.0},
+    "word": {Named.OPERATION: 0.5, Named.SERVICE: 0.1, Named.FIELD: 0.0},
+    "words": {Named.OPERATION: 0.03, Named.SERVICE: 0.0, Named.FIELD: 0.0},
+}
 # How far each task's best match is raised towards the best of all, so that none goes unanswered.
 _LEVELLING = 0.8
 _WORD_CANDIDATES = 0.5
@@ -65,7 +68,7 @@ _WORD_CANDIDATES = 0.5
 class ExactNames(NamedTuple):
     units: Rows
     kinds: Rows
-    is_identifier: bool
+    typed_as: Literal["identifier", "word", "words"]
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,8 @@ class Ranker:
         bm25 = [self.words.bm25(intent.terms) for intent in request.intents]
         units, complete = self._candidates(request, bm25, depth, allowed)
         recipe = request.recipe
-        coverage = [match_words(self.words, intent, units) for intent in request.intents]
+        contents = self.words.contents(units)
+        coverage = [match_words(self.words, intent, contents) for intent in request.intents]
         meaning = np.array([self._meaning(intent, units) for intent in request.intents])
         scores = recipe.meaning * meaning
         for row, intent, words, covered in zip(
@@ -129,7 +133,7 @@ class Ranker:
             best = scores.max(axis=1, keepdims=True)
             scores += _LEVELLING * (best.max() - best)
             tasks = scores.argmax(axis=0)
-            mentioned = name_share(self.words, request.intents, units)
+            mentioned = name_share(self.words, request.intents, contents)
             scores += recipe.name_coverage / recipe.total * (mentioned - 1)
         total = scores.max(axis=0) + self._bonus(request, units)
         return Ranked(units, total, meaning.max(axis=0), tasks, coverage, complete)
@@ -186,5 +190,4 @@ class Ranker:
 
 
 def _bonuses(names: ExactNames) -> Scores:
-    table = _IDENTIFIER_BONUS if names.is_identifier else _WORDS_BONUS
-    return np.array([table[kind] for kind in Named], np.float32)[names.kinds]
+    return np.array([NAME_BONUS[names.typed_as][kind] for kind in Named], np.float32)[names.kinds]

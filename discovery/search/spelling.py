@@ -37,6 +37,9 @@ class Speller:
         outcome = _WORD.sub(repaired, plain)
         return text if outcome == plain else outcome
 
+    def is_word(self, word: str) -> bool:
+        return self._model_knows(word) or is_english(word)
+
     def separate(self, word: str) -> list[str] | None:
         """The likeliest known words that, run together, give this one."""
         return separate(word, self._weight_as_part)

@@ -1,7 +1,8 @@
 """The operators of a typed query, and the separate tasks of a long one."""
 
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple
 
 from indexer.errors import DiscoveryError
 from indexer.text import fold, split, surfaces, token
@@ -35,18 +36,28 @@ class Condition(NamedTuple):
 
 def read_operators(query: str) -> tuple[str, list[Condition]]:
     """The text that is left to rank by, and the conditions."""
-    conditions = []
+    pieces = list(_pieces(query))
+    conditions = [condition for _, condition in pieces if condition]
+    kept = (("" if c.negated else c.text) if c else typed for typed, c in pieces)
+    return "".join(kept).strip(), conditions
 
-    def take(match: re.Match[str]) -> str:
+
+def outside_operators(query: str, change: Callable[[str], str]) -> str:
+    """Change the plain text of a query. What stands under an operator is taken as typed."""
+    return "".join(typed if condition else change(typed) for typed, condition in _pieces(query))
+
+
+def _pieces(query: str) -> Iterator[tuple[str, Condition | None]]:
+    done = 0
+    for match in _OPERATOR.finditer(query.translate(_CURLY_QUOTES)):
         text = match["word"] if match["phrase"] is None else match["phrase"]
-        side, negated = (match["side"] or "").lower(), bool(match["minus"])
-        if match["phrase"] is None and not side and (not negated or text[0].isdigit()):
-            return match[0]
-        conditions.append(Condition(text, side, negated))  # type: ignore[arg-type]
-        return "" if negated else text
-
-    text = _OPERATOR.sub(take, query.translate(_CURLY_QUOTES))
-    return text.strip(), conditions
+        side: Any = (match["side"] or "").lower()
+        negated = bool(match["minus"])
+        if side or match["phrase"] is not None or (negated and not text[0].isdigit()):
+            yield query[done : match.start()], None
+            yield query[match.start() : match.end()], Condition(text, side, negated)
+            done = match.end()
+    yield query[done:], None
 
 
 def checked(query: str) -> str:

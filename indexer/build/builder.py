@@ -1,9 +1,8 @@
 """One build, from the sources that the user named to a staged generation."""
 
-import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,15 +13,17 @@ from indexer.build.files import FileTable
 from indexer.build.parsing import Files, parse_files, plan_files
 from indexer.build.progress import Progress, silent
 from indexer.build.report import BuildReport, file_reports
+from indexer.build.roster import Roster
 from indexer.build.scanning import Scan, Scanner
 from indexer.build.workers import Workers, open_workers
 from indexer.embeddings import embedding_named
-from indexer.errors import DiscoveryError, IndexUnavailableError, NotFoundError
+from indexer.errors import DiscoveryError, IndexUnavailableError
 from indexer.formats.contract import Plan
-from indexer.sources import location_of, open_source
+from indexer.sources import open_source
 from indexer.sources.contract import Source, SourceUnavailableError
 from indexer.store.generation import EMBEDDING_PREFIX, Generation
 from indexer.store.manifest import EmbeddingChoice, Manifest, NewerIndexError, read_manifest
+from indexer.store.records import RECORDS_NAME
 from indexer.store.staging import Staged, staging, writer_lock
 
 
@@ -76,9 +77,9 @@ class _Build:
         self, request: BuildRequest, staged: Staged, workers: Workers, progress: Progress
     ) -> None:
         self.request, self.staged, self.workers, self.progress = request, staged, workers, progress
-        self.sources = staged.manifest.sources
         self.limits = staged.manifest.limits
         self.table = FileTable(staged.records)
+        self.roster = Roster(staged.manifest.sources, self.table.of)
         self.report = BuildReport()
         before = staged.previous.manifest if staged.previous else None
         self.reread = request.rebuild or (before is not None and before.limits != self.limits)
@@ -92,7 +93,7 @@ class _Build:
             self._save_embedding([])  # First, so that a missing model costs no wait.
         self._forget()
         self._refresh()
-        if not self.sources and not staged.previous:
+        if not self.roster.locations and not staged.previous:
             raise DiscoveryError(" ".join(report.unavailable))
 
         outcome: Generation = staged
@@ -118,35 +119,56 @@ class _Build:
         return report
 
     def _forget(self) -> None:
-        for given in self.request.forget:
-            name = given if given in self.sources else self._name_at(location_of(given))
-            if name is None:
-                known = ", ".join(self.sources) or "none"
-                raise NotFoundError(
-                    f"{location_of(given)} is not a source. The index has: {known}."
-                )
+        for name in dict.fromkeys(map(self.roster.find, self.request.forget)):
             self._replace(name, self.table.of(name), {})
-            del self.sources[name]
+            del self.roster.locations[name]
             self.report.changed = True
 
-    def _refresh(self) -> None:
-        named = list(self.request.sources)
+    def _open_sources(self) -> dict[str, tuple[Source, tuple[str, ...]]]:
+        """Those to refresh, by name, each with the paths of other sources within it."""
+        # A draft: a new source is kept only if it can be read.
+        roster = Roster(dict(self.roster.locations), self.table.of)
+        named = list(dict.fromkeys(self.request.sources))
         if self.reread or not (named or self.request.forget):
-            named += self.sources.values()
+            named += roster.locations.values()
+        sources: dict[str, Source] = {}
+        for given in named:
+            try:
+                source = self._open(roster.location_meant_by(given))
+                name = roster.holder_of(source)
+                if name is None:
+                    roster.put(name := roster.name_for(source), source.location)
+                elif roster.locations[name] != source.location:
+                    source = self._open(roster.locations[name])
+                elif name in sources and "://" in given and given != source.location:
+                    raise SourceUnavailableError(
+                        f"{source.location} was given twice, differing only in what looks like a "
+                        "credential. Save one of the descriptions, and index that file."
+                    )
+                sources.setdefault(name, source)
+            except SourceUnavailableError as error:
+                self.report.unavailable.append(str(error))
+        return {name: (source, roster.others_within(source)) for name, source in sources.items()}
+
+    def _open(self, location: str) -> Source:
+        source = open_source(location, self.limits, exclude=[self.staged.folder])
+        if Path(source.location).is_relative_to(self.staged.folder.resolve()):
+            raise SourceUnavailableError(f"{source.location} is the index itself, not a source.")
+        return source
+
+    def _refresh(self) -> None:
         known: dict[str, Files] = {}
         scans: dict[str, Scan] = {}
         outdated: dict[str, dict[str, Plan]] = {}
-        for given in named:
-            location = given if os.path.lexists(given) else self.sources.get(given, given)
+        for name, (source, inner) in self._open_sources().items():
+            known[name] = self.table.of(name)
             try:
-                source = open_source(location, self.limits, exclude=[self.staged.folder])
-                name = self._name_at(source.location) or self._unused_name(source.name)
-                if name not in scans:
-                    known[name] = self.table.of(name)
-                    scans[name], outdated[name] = self._plan(source, known[name])
-                    self.sources[name] = source.location
+                scans[name], outdated[name] = self._plan(source, known[name], inner)
             except SourceUnavailableError as error:
                 self.report.unavailable.append(str(error))
+            else:
+                self.report.changed |= self.roster.locations.get(name) != source.location
+                self.roster.put(name, source.location)
 
         report, current = self.report, {name: scan.files for name, scan in scans.items()}
         report.parsed = parse_files(
@@ -159,9 +181,11 @@ class _Build:
                 report.unavailable.append(f"{path}: {problems[0].message}")
             report.files += file_reports((name, path, files[path]) for path in sorted(files))
 
-    def _plan(self, source: Source, known: Files) -> tuple[Scan, dict[str, Plan]]:
+    def _plan(
+        self, source: Source, known: Files, inner: tuple[str, ...]
+    ) -> tuple[Scan, dict[str, Plan]]:
         while True:
-            scan = self.scanner.scan(source, known)
+            scan = self.scanner.scan(source, known, inner)
             if scan.files == known:
                 return scan, {}
             plans = plan_files(scan.files)
@@ -170,7 +194,7 @@ class _Build:
                 used
                 for path in plans
                 for used in (path, *scan.files[path].uses)
-                if used in known and self.table.packed_content(scan.files[used].digest) is None
+                if used in known and known[used].state == "skipped"
             }
             if not unread:
                 return scan, plans
@@ -188,33 +212,29 @@ class _Build:
     def _save_embedding(self, texts: list[str]) -> None:
         files = kept = self.staged.previous.embedding_files if self.staged.previous else {}
         # A model that is named again may have changed under the same name.
-        if self.is_new_embedding or self.request.model or self.embedding.LEARNS_FROM_CORPUS:
+        is_given = self.is_new_embedding or self.request.model
+        if is_given or not kept or self.embedding.LEARNS_FROM_CORPUS:
             files = self.embedding.gather(self.staged.manifest.embedding.model, lambda: texts)
             self.is_new_embedding |= files != {name: bytes(held) for name, held in kept.items()}
         for name, content in files.items():
             self.staged.save_file(EMBEDDING_PREFIX + name, content)
-
-    def _name_at(self, location: str) -> str | None:
-        return next((name for name, held in self.sources.items() if held == location), None)
-
-    def _unused_name(self, name: str) -> str:
-        candidates = (name if number == 1 else f"{name}-{number}" for number in count(1))
-        return next(candidate for candidate in candidates if candidate not in self.sources)
 
 
 def _last_build(folder: Path, *, rebuild: bool) -> tuple[Manifest, Generation | None]:
     manifest = None
     try:
         manifest = read_manifest(folder)
-        if manifest is None:
-            return Manifest(), None
-        previous = Generation.open(folder)
-        previous.verify()
+        return (manifest, Generation.open(folder).verify()) if manifest else (Manifest(), None)
     except IndexUnavailableError as error:
         if not rebuild or isinstance(error, NewerIndexError):
             raise
-        return manifest or Manifest(), None
-    return manifest, previous
+    if manifest is None:
+        return Manifest(), None
+    # If its records are sound, even a source that is out of reach keeps its services.
+    with suppress(IndexUnavailableError, OSError, KeyError):
+        records_alone = replace(manifest, files={RECORDS_NAME: manifest.files[RECORDS_NAME]})
+        return manifest, Generation(folder, records_alone).verify()
+    return manifest, None
 
 
 def _choose_embedding(before: EmbeddingChoice, request: BuildRequest) -> EmbeddingChoice:

@@ -10,8 +10,9 @@ from indexer.build.progress import Progress
 from indexer.build.tasks import parse_bundles
 from indexer.build.workers import Workers, in_batches
 from indexer.formats import link
-from indexer.formats.contract import Bundle, Plan
+from indexer.formats.contract import Bundle, Outline, Plan
 from indexer.limits import Limits
+from indexer.model import State
 from indexer.store.records import FileRecord, digest
 
 # Compressed bytes per task: a tenth of a second or so of parsing.
@@ -36,12 +37,18 @@ def plan_files(files: Files) -> dict[str, Plan]:
                 files[path] = replace(file, recipe=recipe, uses=uses)
                 outdated[path] = plan
         else:
-            state = "support" if path in reached else plan.state if file.listed else "skipped"
-            files[path] = FileRecord(
-                file.stamp, file.digest, file.listed, file.outline,
-                state=state or "skipped", problems=plan.problems,
-            )  # fmt: skip
+            state = "support" if path in reached else plan.state if file.listed else None
+            files[path] = _settled(file, state or "skipped", plan)
     return outdated
+
+
+def _settled(file: FileRecord, state: State, plan: Plan) -> FileRecord:
+    outline = file.outline
+    if state == "skipped" and outline and outline.kind == "data":
+        outline = Outline("data")  # A stray file's references may hold secrets.
+    return FileRecord(
+        file.stamp, file.digest, file.listed, outline, state=state, problems=plan.problems
+    )
 
 
 def _link(files: Files) -> dict[str, Plan]:

@@ -44,13 +44,18 @@ class Scanner:
     reread: bool
     """Trust no stamp and no earlier outcome."""
 
-    def scan(self, source: Source, known: Mapping[str, FileRecord]) -> Scan:
+    def scan(self, source: Source, known: Mapping[str, FileRecord], inner: tuple[str, ...]) -> Scan:
+        """Files under the `inner` paths belong to other sources, and serve only as imports."""
         seen = {
             path: _Seen("" if self.reread else record.stamp, record.digest, self.table)
             for path, record in known.items()
         }
         scan = Scan()
-        changed = self._changed(source.entries(seen), known, scan)
+        entries = (
+            entry._replace(listed=False) if f"{entry.path}/".startswith(inner) else entry
+            for entry in source.entries(seen)
+        )
+        changed = self._changed(entries, known, scan)
         batches = in_batches(changed, lambda file: len(file[2]), 16 * MEGABYTE)
         for outlined in self.workers.run(outline_files, self.limits, batches):
             for path, key, outline, packed in outlined:

@@ -63,11 +63,12 @@ class Generation:
             "another folder with --index."
         )
 
-    def verify(self) -> None:
-        """Read every byte against its checksum."""
+    def verify(self) -> "Generation":
+        """Read every byte against its checksum, and return the generation."""
         for name, (_, checksum) in self.manifest.files.items():
             if zlib.crc32(map_file(self.path / name)) != checksum:
                 raise damaged(self.folder, f"{name} fails its checksum")
+        return self
 
     @cached_property
     def services(self) -> list[ServiceRecord]:

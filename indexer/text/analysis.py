@@ -37,6 +37,11 @@ def surfaces(text: str) -> list[str]:
     return [surface for surface in map(reduce, split(text)) if surface]
 
 
+def name_words(text: str) -> list[str]:
+    """`surfaces`, except that a name which is one small word, such as `from`, keeps it."""
+    return surfaces(text) or ([text.lower()] if text.lower() in FUNCTION_WORDS else [])
+
+
 @lru_cache(maxsize=1 << 17)
 def token(surface: str) -> Token:
     """The forms of a folded word."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from indexer.model import Field, Operation, Record, Service
-from indexer.text.analysis import surfaces, token
+from indexer.text.analysis import name_words, token
 from indexer.text.direction import direction_of
 from indexer.text.fields import FieldReader, MessageWords
 from indexer.text.names import Separator, phrase
@@ -20,7 +20,8 @@ from indexer.text.summaries import first_sentences
 _EMBEDDED, _OPENING, _SEARCHED = 200, 600, 8_000
 _FIELDS_EMBEDDED, _OPERATIONS_EMBEDDED, _VALUES_SEARCHED = 3, 12, 50
 _PATH_SEGMENTS = 3
-_VERSION = re.compile(r"(?:\b|_|(?<=[a-z]))[vV]\d+[\w.]*")
+_VERSION = re.compile(r"(?:(?:\b|_)[vV]|(?<=[a-z])V)\d+[a-z\d.]*")
+_PATH_PARAMETER = re.compile(r"\{[^}]*\}")
 _GENERIC_FILE_NAMES = ("openapi", "swagger", "index")
 
 
@@ -36,7 +37,7 @@ class Zone(IntEnum):
     SERVICE_NAME = 6
     SERVICE_DOCUMENTATION = 7
     DETAIL = 8
-    """The documentation of the first fields, the whole path, tags and concepts."""
+    """The documentation of messages and first fields, the whole path, tags and concepts."""
     REMOTE = 9
     """Deep fields, headers, faults, enumerations and the rest of long documentation."""
 
@@ -121,7 +122,11 @@ class _Profiler:
         name, text = self._apart(names[0]), _documentation(operation)
         inputs = self._fields.words(operation.input, operation.identifier or operation.name)
         outputs = self._fields.words(operation.output, operation.identifier or operation.name)
-        reached = self._fields.first_reached(operation.input, operation.output)
+        reached = self._fields.first_reached(operation.input, operation.output, *operation.faults)
+        notes = [m.documentation[:_OPENING] for m in (operation.input, operation.output) if m]
+        faults = (
+            [] if is_rest else [f"{f.name} {f.documentation[:_OPENING]}" for f in operation.faults]
+        )
         own = {*inputs.identifiers, *outputs.identifiers}
         # A name such as CityByZip often says more than fields called arg0 and return.
         given, wanted = direction_of(name) or ("", "")
@@ -141,8 +146,13 @@ class _Profiler:
             Zone.INNER_OUTPUT: outputs.inner,
             Zone.SERVICE_NAME: self._both_ways(self._title),
             Zone.SERVICE_DOCUMENTATION: [about],
-            Zone.DETAIL: [*inputs.documentation, *outputs.documentation, *tags, *concepts],
-            Zone.REMOTE: [rest, more_about if unit == 0 else "", *self._remote(reached, own)],
+            Zone.DETAIL: [*inputs.documentation, *outputs.documentation, *notes, *tags, *concepts],
+            Zone.REMOTE: [
+                rest,
+                more_about if unit == 0 else "",
+                *faults,
+                *self._remote(reached, own),
+            ],
         }
         for zone in Zone:
             before = len(self._occurrences)
@@ -176,7 +186,7 @@ class _Profiler:
         numbers = self._numbered.get(text)
         if numbers is None:
             words = self._words
-            numbers = array("i", [words.setdefault(word, len(words)) for word in surfaces(text)])
+            numbers = array("i", [words.setdefault(word, len(words)) for word in name_words(text)])
             self._numbered[text] = numbers
         return numbers
 
@@ -200,7 +210,8 @@ def _names(operation: Operation) -> list[str]:
     if not slash:
         return [phrase(operation.name), phrase(operation.identifier)]
     # The end of a path names the resource; the rest says where it is mounted.
-    segments = [part for part in _VERSION.sub("", path).split("/") if part and "{" not in part]
+    literal = _PATH_PARAMETER.sub("", _VERSION.sub("", path))
+    segments = [segment for segment in literal.split("/") if split(segment)]
     route = phrase(" ".join([method, *segments[-_PATH_SEGMENTS:]]))
     identifier = phrase(operation.identifier)
     return [identifier, route] if " " in identifier else [route, identifier]

@@ -9,7 +9,7 @@ from typing import Any
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 
 
 def split(text: str) -> list[str]:
@@ -22,7 +22,7 @@ def split(text: str) -> list[str]:
 
 
 def locate(text: str) -> list[tuple[int, str]]:
-    """Each word with its offset. Scripts that use no spaces give overlapping character pairs."""
+    """Each word with its offset. Scripts that run words together give overlapping pairs."""
     words = []
     for match in _word_pattern(text).finditer(text):
         word, start = match[0], match.start()

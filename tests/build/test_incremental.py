@@ -164,3 +164,32 @@ def test_a_copy_of_the_folder_serves_alone(tmp_path, estate, monkeypatch):
     monkeypatch.setattr("indexer.embeddings.sentence.gather", None)
     assert sources(copy.search("will it rain"))[0] == "sky/weather.wsdl"
     assert copy.original("Fax").decode() == SMALL_ESTATE["fax.wsdl"]
+
+
+def test_overlapping_sources_hold_each_file_once(catalog, estate, tmp_path):
+    before = held(catalog)
+    (tmp_path / "alias").symlink_to(estate)
+    for inside in (estate / "sky", estate / "fax.wsdl", tmp_path / "alias"):
+        assert len(catalog.index(inside).files) == 3
+    assert held(catalog) == before
+    write(tmp_path, {"outer.wsdl": service("Outer", operation("Wave"))})
+    catalog.index(tmp_path)
+    assert held(catalog).keys() - before.keys() == {(tmp_path.name, "outer.wsdl")}
+    catalog.forget("estate", "estate")
+    assert catalog.index().services == 4
+
+
+def test_a_moved_folder_keeps_its_ids_and_a_stranger_does_not_take_them(catalog, estate, tmp_path):
+    before = held(catalog)
+    moved = shutil.move(estate, tmp_path / "elsewhere" / "estate")
+    stranger = write(tmp_path / "other" / "estate", {"x.wsdl": service("X", operation("Ping"))})
+    assert catalog.index(stranger).services == 4
+    catalog.forget(stranger)
+    catalog.index(moved)
+    assert (held(catalog), catalog.index().unavailable) == (before, [])
+
+
+def test_a_stray_file_leaves_no_secret_in_the_index(catalog, estate):
+    write(estate, {"settings.json": '{"$ref": "https://user:opensesame@vault.example/x"}'})
+    catalog.index()
+    assert b"opensesame" not in bytes(catalog.snapshot.generation.file("records.sqlite"))

@@ -117,6 +117,13 @@ def test_damage_is_named_and_a_rebuild_mends_it(catalog, run_cli, name, harm):
     assert_whole(catalog.folder, 4)
 
 
+def test_a_rebuild_keeps_the_services_of_a_source_that_is_out_of_reach(catalog, tmp_path):
+    (catalog.snapshot.generation.path / "families.npy").unlink()
+    (tmp_path / "estate").rename(tmp_path / "unmounted")
+    assert catalog.index(rebuild=True).unavailable
+    assert_whole(catalog.folder, 3)
+
+
 def test_a_lost_manifest_is_rebuilt_from_named_sources(catalog, tmp_path):
     (catalog.folder / MANIFEST_NAME).write_text("{")
     with pytest.raises(DiscoveryError, match="damaged"):

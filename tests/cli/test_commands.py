@@ -80,6 +80,7 @@ def test_status_counts_what_the_index_holds(run_cli, sample_index):
         (["search", "fax"], "discovery index SOURCE"),
         (["search"], "Give one of"),
         (["search", "fax", "--exclude-self"], "goes with --like"),
+        (["search", "sms", "-fax", "--limt", "3"], "--limt"),
         (["index"], "has no sources"),
         (["index", "--vectors", "x"], "needs --embedding"),
     ],

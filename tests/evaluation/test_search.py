@@ -71,7 +71,7 @@ def test_judgments_as_people_save_them(tmp_path, text):
     "text",
     [
         'q1\tsend a fax, "fast"\nq2\tweather\n',
-        '\ufeffMy queries\r\n\r\nq1\t"send a fax, ""fast"""\t\r\nq2\tweather\t\r\n',
+        '\ufeffMy queries\r\n\r\nid\tquery\t\r\nq1\t"send a fax, ""fast"""\t\r\nq2\tweather\t\r\n',
         'ID;Query\nq1;"send a fax, ""fast"""\nq2;weather\n',
     ],
 )
@@ -86,6 +86,7 @@ def test_queries_as_people_save_them(tmp_path, text):
     [
         (read_queries, "a\tfax\na\tsms\n", "line 2.*twice"),
         (read_queries, "a\tfax\nb sms\nc\tmail\n", "line 2"),
+        (read_queries, "send sms\nweather, by zip\n", "line 2"),
         (read_queries, "", "no query"),
         (read_judgments, "a 0 x 1\na 0 y high\n", "line 2"),
         (read_judgments, "a 0 x 1\na 0 x 2\n", "another grade"),

@@ -155,3 +155,9 @@ def test_a_folder_of_examples_gives_an_answer_for_each(sample_catalog, tmp_path)
 def test_an_upload_that_is_no_description_says_why(sample_catalog):
     with pytest.raises(DiscoveryError, match="HTML"):
         sample_catalog.like_upload("page.wsdl", b"<!DOCTYPE html><html><body>Down</body></html>")
+
+
+def test_an_unrelated_namesake_is_not_the_examples_own_match(sample_catalog):
+    dentist = service("IbanValidator", operation("BookDentist", "patient", "appointment"))
+    hits = sample_catalog.like_upload(IBAN.name, dentist.encode()).results
+    assert max(hit.score for hit in hits) < 1

@@ -28,6 +28,9 @@ ESTATE = {
     "post.wsdl": service("Franking", operation("Stamp", "MeterNumber", "label")),
     "tianqi.wsdl": service("Tianqi", operation("Chaxun", documentation="查询城市天气预报")),
     "bank.wsdl": service("Konto", operation("Pruefen", documentation="Prüft eine Überweisung.")),
+    "mail.wsdl": service("Mailer", operation("DispatchUKMsg", "from to api_key", "id")),
+    "vault.wsdl": service("Vault", operation("Unlock", "key", "to")),
+    "nalssi.wsdl": service("Nalssi", operation("Johoe", documentation="도시의 날씨를 조회합니다")),
     "idle.wsdl": service("Lighthouse", documentation="Maritime beacons."),
     "deep.wsdl": wsdl(
         order_schema(sequence(top="tns:Level0"), after=CHAIN + record("Level10", gherkin="xs:int"))
@@ -66,6 +69,8 @@ def test_the_sample_answers(sample_catalog, query, name):
         ("meter_number", "post.wsdl"),
         ("meternumber", "post.wsdl"),
         ("天气", "tianqi.wsdl"),
+        ("날씨", "nalssi.wsdl"),
+        ("dispatchukmsg", "mail.wsdl"),
         ("uberweisung", "bank.wsdl"),
         ("gherkin", "deep.wsdl"),
     ],
@@ -84,6 +89,9 @@ def test_the_right_service_comes_first(catalog, query, source):
         ("\u201ccredit card\u201d", ["cards.wsdl"]),
         ('"credit" -fax', ["score.wsdl"]),
         ('"credit" -"credit score"', ["cards.wsdl"]),
+        ("input:to", ["mail.wsdl"]),
+        ("input:apikey", ["mail.wsdl"]),
+        ("input:api_key", ["mail.wsdl"]),
         ("input:unheardof", []),
         ("?!", []),
     ],
@@ -96,6 +104,10 @@ def test_by_operation_a_minus_drops_only_the_operation(catalog):
     names = [hit.operation for hit in catalog.search('"receipt" -fax', by="operation").results]
     assert "Charge" in names
     assert "Refund" not in names
+
+
+def test_an_operator_that_can_do_nothing_says_so(catalog):
+    assert "'soap' is too common" in catalog.search("card -soap").notes[0]
 
 
 def test_plain_text_has_no_operators(catalog):

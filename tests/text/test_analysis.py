@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from discovery.search.marking import mark
-from indexer.model import Operation, Service
+from indexer.model import Message, Operation, Service
 from indexer.text import analyze, locate, split
 from indexer.text.direction import direction_of
 from indexer.text.names import Separator
+from indexer.text.profile import profile
 from indexer.text.summaries import first_sentences
 
 
@@ -113,3 +114,12 @@ def test_marks_reach_into_words_that_were_run_together():
         ("iban", True),
         (" ibanez", False),
     ]
+
+
+def test_a_profile_keeps_what_paths_messages_and_faults_say():
+    cancel = Operation("POST /v2/jobs/{id}:cancel", "a", output=Message("200", (), "Penguins"))
+    rest = profile(Service("Jobs", "openapi3", operations=(cancel,)), "openapi.json")
+    assert rest.sentences[0].startswith("post jobs cancel.")
+    assert "penguins" in rest.words
+    pay = Operation("Pay", "b", faults=(Message("QuotaExceeded"),))
+    assert "quota" in profile(Service("Bank", "wsdl11", operations=(pay,)), "bank.wsdl").words
