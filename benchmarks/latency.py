@@ -23,15 +23,16 @@ from benchmarks.peers import LancePeer
 from discovery import Catalog, Filters
 from discovery.search.query_files import read_queries
 from discovery.tables import write_csv
+from indexer.embeddings.sentence_files import find_model
 
 ROUNDS = 10
 LOAD_AND_ENCODE = """
 import sys, numpy, onnxruntime, tokenizers
-tokenizer = tokenizers.Tokenizer.from_file(sys.argv[1] + "/embedding.tokenizer.json")
+tokenizer = tokenizers.Tokenizer.from_file(sys.argv[1])
 tokenizer.padding = None
-ids = numpy.array([tokenizer.compile().encode(sys.argv[2]).ids])
+ids = numpy.array([tokenizer.compile().encode(sys.argv[3]).ids])
 feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-onnxruntime.InferenceSession(sys.argv[1] + "/embedding.model.onnx").run(None, feed)
+onnxruntime.InferenceSession(sys.argv[2]).run(None, feed)
 """
 SERVE_QUERIES = """
 import sys, psutil
@@ -101,7 +102,7 @@ def cold_seconds(commands: list[list[str]]) -> list[float]:
 
 
 def print_cold_starts(catalog: Catalog) -> None:
-    generation = catalog.snapshot.generation
+    network, tokenizer, _ = find_model("")
     search = [
         str(Path(sys.executable).with_name("discovery")),
         "search",
@@ -110,7 +111,7 @@ def print_cold_starts(catalog: Catalog) -> None:
     ]
     print("\n| Cold process | Seconds | Model alone | Ratio |\n|---|---|---|---|")
     for arguments in (["validate an IBAN", "--json"], ["validate an IBAN"], ["curency convertion"]):
-        alone = [sys.executable, "-c", LOAD_AND_ENCODE, str(generation.path), arguments[0]]
+        alone = [sys.executable, "-c", LOAD_AND_ENCODE, str(tokenizer), str(network), arguments[0]]
         ours, floor = cold_seconds([[*search, *arguments], alone])
         print(f"| search {' '.join(arguments)} | {ours:.3f} | {floor:.3f} | {ours / floor:.2f} |")
 

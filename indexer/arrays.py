@@ -17,10 +17,13 @@ def spans(starts: Rows, ends: Rows) -> Rows:
 
 
 def largest(scores: Scores, count: int) -> Rows:
-    """The positions of the `count` highest scores, in no order."""
+    """The positions of the `count` highest scores, in no order. Ties go to the earliest."""
     if len(scores) <= count:
         return np.arange(len(scores))
-    return np.argpartition(scores, -count)[-count:]
+    # Selecting values is vectorised, and several times faster than selecting positions.
+    least = np.partition(scores, -count)[-count]
+    above, level = (scores > least).nonzero()[0], (scores == least).nonzero()[0]
+    return np.concatenate([above, level[: count - len(above)]])
 
 
 def begins_run(values: Rows) -> Mask:

@@ -126,12 +126,12 @@ def _print_answer(answer: Answer) -> None:
     elif answer.weak:
         say("Nothing matches well. These are the nearest.", fg="yellow")
     for rank, hit in enumerate(answer.results, 1):
-        _print_hit(rank, hit, answer.terms)
+        _print_hit(rank, hit, answer.words)
 
 
-def _print_hit(rank: int, hit: Hit, terms: list[str]) -> None:
+def _print_hit(rank: int, hit: Hit, words: list[str]) -> None:
     def marked(text: str) -> str:
-        pieces = mark(printable(text), terms)
+        pieces = mark(printable(text), words)
         return "".join(click.style(piece, bold=True) if found else piece for piece, found in pieces)
 
     title = marked(hit.service) + (f" · {marked(hit.operation)}" if hit.operation else "")

@@ -36,7 +36,7 @@ class Engine:
         self._ranker = Ranker(generation)
         self._reader = QueryReader(generation, self._ranker)
         self._facets = Facets(generation)
-        self._hits = HitBuilder(generation)
+        self._hits = HitBuilder(generation, self._reader.lexicon)
         self._families = generation.array("families")
 
     def search(self, query: str, options: SearchOptions, ratings: Ratings) -> Answer:
@@ -101,7 +101,7 @@ class Engine:
             weak=bool(len(leaders)) and not ordered.good.any(),
             matches=int(ordered.good[leaders].sum()),
             more=len(leaders) > end,
-            terms=self._terms(request),
+            words=self._matching_words(request),
         )
         filters = options.filters
         if (
@@ -200,9 +200,11 @@ class Engine:
         allowed[units] = False
         return allowed
 
-    def _terms(self, request: Request | None) -> list[str]:
+    def _matching_words(self, request: Request | None) -> list[str]:
         numbers = [term for intent in request.intents for term in intent.terms] if request else []
-        return [self._reader.lexicon.terms[number] for number in dict.fromkeys(numbers)]
+        return [
+            word for term in dict.fromkeys(numbers) for word in self._reader.lexicon.forms(term)
+        ]
 
     @cached_property
     def _places_by_name(self) -> Rows:

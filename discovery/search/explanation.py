@@ -1,12 +1,10 @@
 """Saying why a result matched."""
 
-from functools import cache, cached_property, lru_cache
-
-import numpy as np
+from functools import cache
 
 from discovery.search.coverage import ANYWHERE, INPUT_ZONES, OUTPUT_ZONES, Coverage
+from discovery.search.lexicon import Lexicon
 from discovery.search.ranking import NAME_BONUS, Ranked, Request
-from indexer.store import Generation
 from indexer.text.profile import Named, Zone
 
 _PLACES = {
@@ -29,9 +27,9 @@ _CLOSE_IN_MEANING = 0.5
 class Explainer:
     """Explains results from one generation."""
 
-    def __init__(self, generation: Generation) -> None:
-        self._generation = generation
-        self._spelling = lru_cache(maxsize=1 << 12)(self._commonest_word)
+    def __init__(self, lexicon: Lexicon, *, has_model: bool) -> None:
+        self._lexicon = lexicon
+        self._has_model = has_model
 
     def why(self, request: Request, ranked: Ranked, position: int) -> list[str]:
         reasons = []
@@ -40,7 +38,7 @@ class Explainer:
             if kinds and NAME_BONUS[request.names.typed_as][kind := Named(min(kinds))]:
                 reasons.append(f"exact {kind.name.lower()} name")
         reasons += self._word_reasons(ranked.coverage[ranked.tasks[position]], position)
-        if self._generation.encoder and ranked.meaning[position] >= _CLOSE_IN_MEANING:
+        if self._has_model and ranked.meaning[position] >= _CLOSE_IN_MEANING:
             reasons.append("close in meaning")
         return reasons or ["among the nearest in meaning"]
 
@@ -63,18 +61,10 @@ class Explainer:
             text = (
                 typed.surface
                 if term == typed.term
-                else f"{self._spelling(term)} (for {typed.surface})"
+                else f"{self._lexicon.forms(term)[0]} (for {typed.surface})"
             )
             places.setdefault(_PLACES[zone], []).append(text)
         return [f"{place}: {', '.join(words)}" for place, words in places.items()]
-
-    def _commonest_word(self, term: int) -> str:
-        words = np.flatnonzero(self._vocabulary[0] == term)
-        return self._generation.strings("words")[int(words[self._vocabulary[1][words].argmax()])]
-
-    @cached_property
-    def _vocabulary(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._generation.array("word_terms"), self._generation.array("word_services")
 
 
 @cache

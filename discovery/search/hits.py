@@ -8,6 +8,7 @@ from discovery.clustering.stored import service_clusters
 from discovery.qos.classes import CLASSES
 from discovery.qos.ratings import Ratings
 from discovery.search.explanation import Explainer
+from discovery.search.lexicon import Lexicon
 from discovery.search.ordering import Ordered
 from discovery.search.ranking import Ranked, Request
 from discovery.search.results import Hit, OperationHit
@@ -35,7 +36,7 @@ class Outcome:
 class HitBuilder:
     """Builds results for one generation."""
 
-    def __init__(self, generation: Generation) -> None:
+    def __init__(self, generation: Generation, lexicon: Lexicon) -> None:
         self._services = generation.services
         self._first_units = generation.array("first_units")
         self._names = generation.strings("unit_names")
@@ -43,7 +44,7 @@ class HitBuilder:
         self._summaries = generation.strings("unit_summaries")
         self._families = generation.array("families")
         self._clusters = service_clusters(generation)
-        self._explainer = Explainer(generation)
+        self._explainer = Explainer(lexicon, has_model=generation.has("vectors"))
 
     def hit(self, outcome: Outcome, rank: int, *, brief: bool = False) -> Hit:
         """A brief hit, for a folded copy, leaves out further operations and the reasons."""

@@ -19,8 +19,6 @@ MOST_WORDS = 48
 _RELATED_FROM = 0.5
 _RELATED_TERMS = 16
 _ALMOST_SAME = 0.99
-# Encoding a word costs as much as encoding a short query.
-_WORDS_ENCODED = 3
 _KEPT_IN_SENTENCES = BOILERPLATE - TOOLKIT_WORDS
 
 
@@ -87,12 +85,14 @@ class Interpreter:
         if len(kept) > MOST_WORDS:
             kept = sorted(kept, key=lambda s: -self._weight(terms[s], unknown=0))[:MOST_WORDS]
         joined = self._joined(kept) if related else {}
-        encodings = [s for s in kept if self._row_of(terms[s]) is None and s.isalpha() and s[2:]]
+        # Encoding a word costs half as much as the query, so one without a vector gets that.
+        strangers = [s for s in kept if s.isalpha() and s[2:] and self._row_of(terms[s]) is None]
+        encoded = max(strangers, key=len, default=None)
 
         found = []
         for surface in kept:
             term = terms[surface]
-            matches = self._alike(surface, term, encodings[:_WORDS_ENCODED]) if related else {}
+            matches = self._alike(surface, term, may_encode=surface == encoded) if related else {}
             matches |= {same: 1.0 for same in (term, joined.get(surface)) if same is not None}
             found.append(Word(surface, term, self._weight(term, unknown=self._rarest), matches))
 
@@ -118,13 +118,13 @@ class Interpreter:
         row = bisect_left(self._embedded, term or 0)
         return row if row < len(self._embedded) and self._embedded[row] == term else None
 
-    def _alike(self, surface: str, term: int | None, encodable: list[str]) -> dict[int, float]:
+    def _alike(self, surface: str, term: int | None, *, may_encode: bool) -> dict[int, float]:
         encoder = self._generation.encoder
         if encoder is None or not self._embedded:
             return {}
         if (row := self._row_of(term)) is not None:
             return dict(self._related_to_term(row))
-        return self._related(encoder.encode([surface])[0]) if surface in encodable else {}
+        return self._related(encoder.encode([surface])[0]) if may_encode else {}
 
     def _related_to_row(self, row: int) -> dict[int, float]:
         assert self._table is not None

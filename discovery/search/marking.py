@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterator
 
-from indexer.text import analyze, is_english, locate
+from indexer.text import is_english, locate, surfaces
 
 _SHORTEST_COMPOUND, _SHORTEST_PART = 7, 3
 
 
-def mark(text: str, terms: Collection[str]) -> list[tuple[str, bool]]:
+def mark(text: str, words: Collection[str]) -> list[tuple[str, bool]]:
     """Cut `text` into pieces that join back into it, each with whether it matched."""
     pieces: list[tuple[str, bool]] = []
     done = 0
-    for start, end in _matches(text, terms):
+    for start, end in _matches(text, words):
         if end <= max(start, done):
             continue
         if start > done:
@@ -21,20 +21,15 @@ def mark(text: str, terms: Collection[str]) -> list[tuple[str, bool]]:
     return [*pieces, (text[done:], False)] if done < len(text) else pieces
 
 
-def _matches(text: str, terms: Collection[str]) -> Iterator[tuple[int, int]]:
-    def is_match(word: str) -> bool:
-        return any(token.term in terms for token in analyze(word))
-
-    for start, word in locate(text) if terms else ():
+def _matches(text: str, words: Collection[str]) -> Iterator[tuple[int, int]]:
+    for start, word in locate(text) if words else ():
         end, plain = start + len(word), word.lower()
-        if is_match(word):
+        if any(surface in words for surface in surfaces(word)):
             yield start, end
-        elif (
-            _SHORTEST_COMPOUND <= len(word) == len(plain)
-            and any(term[:_SHORTEST_PART] in plain for term in terms)
-            and not is_english(plain)
-        ):
+        elif _SHORTEST_COMPOUND <= len(word) == len(plain):
             # Words that were run together: mark the longest match at each end.
-            sizes = range(min(len(word) - 2, 20), _SHORTEST_PART - 1, -1)
-            yield start, start + next((size for size in sizes if is_match(word[:size])), 0)
-            yield end - next((size for size in sizes if is_match(word[-size:])), 0), end
+            parts = [part for part in words if _SHORTEST_PART <= len(part) < len(plain) - 1]
+            head = max((len(part) for part in parts if plain.startswith(part)), default=0)
+            tail = max((len(part) for part in parts if plain.endswith(part)), default=0)
+            if (head or tail) and (head + tail == len(plain) or not is_english(plain)):
+                yield from ((start, start + head), (end - tail, end))

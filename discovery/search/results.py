@@ -64,8 +64,8 @@ class Answer(Struct, kw_only=True):
     """How many good matches pass the filters. Weak results follow them."""
     more: bool = False
     """Whether another page follows."""
-    terms: list[str] = []
-    """The query's terms, for `discovery.search.marking.mark`."""
+    words: list[str] = []
+    """Every form of the query's words in the catalogue, for `discovery.search.marking.mark`."""
     notes: list[str] = []
     """Advice, such as how to add QoS when a filter needs it."""
     facets: dict[str, list[FacetValue]] = {}

@@ -1,14 +1,16 @@
 """Nearest vectors: a quantized scan picks candidates, and the exact vectors then score them."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from indexer.arrays import Mask, Rows, Scores, largest
 from indexer.embeddings import Vectors
 from indexer.store import Generation
-from indexer.store.staging import Staged
+
+if TYPE_CHECKING:
+    from indexer.store.staging import Staged
 
 # Up to here, comparing with every vector is about as fast as the scan.
 _EXACT_ROWS = 2_000
@@ -28,7 +30,7 @@ def vector_rows(generation: Generation, name: str) -> Vectors:
     return generation.array("vectors")[parts[name]]
 
 
-def save_quantized(staged: Staged, name: str) -> None:
+def save_quantized(staged: "Staged", name: str) -> None:
     """Product quantization with 4-bit codes, trained anew so that it equals a fresh build's."""
     vectors = vector_rows(staged, name)
     if len(vectors) <= _EXACT_ROWS:

@@ -1,15 +1,17 @@
 """Word search: BM25F over each unit's zones, exact identifiers, and phrases."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from indexer.arrays import Mask, Rows, Scores, begins_run, spans
 from indexer.embeddings import tfidf
 from indexer.store import Generation
-from indexer.store.staging import Staged
 from indexer.text.profile import Zone, identifier_key
+
+if TYPE_CHECKING:
+    from indexer.store.staging import Staged
 
 _ZONE_WEIGHTS = {
     Zone.NAME: 3.0,
@@ -27,7 +29,7 @@ _SATURATION, _LENGTH_EFFECT = 1.5, 0.5
 _POSTINGS_AT_ONCE = 1 << 16
 
 
-def save_word_weights(staged: Staged) -> None:
+def save_word_weights(staged: "Staged") -> None:
     """Do the part of BM25F (Robertson, Zaragoza and Taylor, 2004) that no query changes."""
     starts, units = staged.array("posting_starts"), staged.array("posting_units")
     counts, first_units = staged.array("posting_counts"), staged.array("first_units")
@@ -58,7 +60,7 @@ def save_word_weights(staged: Staged) -> None:
         staged.save_array("posting_tfidf", (values / norms[units]).astype(np.float32))
 
 
-def _save_terms_by_unit(staged: Staged, total: int) -> None:
+def _save_terms_by_unit(staged: "Staged", total: int) -> None:
     """The postings turned round: each unit's distinct terms, each with a bit for its zones."""
     starts, counts = staged.array("posting_starts"), staged.array("posting_counts")
     zones = np.zeros(len(counts), np.uint16)
@@ -89,9 +91,7 @@ class Contents(NamedTuple):
     def select(self, chosen: Mask) -> tuple[Rows, Rows, Rows]:
         """For each chosen entry: its unit's position, its term, and the bits of its zones."""
         found = chosen.nonzero()[0]
-        positions = np.repeat(
-            np.arange(len(self.ends)), np.diff(found.searchsorted(self.ends), prepend=0)
-        )
+        positions = self.ends.searchsorted(found, side="right")
         return positions, self.terms[found], self.all_zones.take(self.places[found])
 
 

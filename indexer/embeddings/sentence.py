@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -33,17 +34,7 @@ class SentenceEncoder:
         tokenizer.truncation = Truncation(max_length=self._settings.max_tokens)
         self._tokenizer = tokenizer.compile()
 
-        # Unless told before it is imported, ONNX Runtime reports usage to its makers.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        # Texts are short, so cores serve better running one text each than sharing one.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
-            bytes(files["model.onnx"]), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = _session(bytes(files["model.onnx"]))
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         outputs = [entry.name for entry in self._session.get_outputs()]
         self._output = ["sentence_embedding" if "sentence_embedding" in outputs else outputs[0]]
@@ -81,15 +72,21 @@ class SentenceEncoder:
 
 
 def gather(model: str, corpus: Corpus) -> Files:
+    from tempfile import TemporaryDirectory
+
     from indexer.embeddings.sentence_files import find_model
 
     network, tokenizer, settings = find_model(model)
-    files = {
-        "model.onnx": network.read_bytes(),
-        "tokenizer.json": tokenizer.read_bytes(),
-        "settings.json": msgspec.json.encode(settings),
-    }
     try:
+        # Fusing the graph once, here, takes most of the time out of every later load.
+        with TemporaryDirectory() as folder:
+            fused = Path(folder, "model.onnx")
+            _session(str(network), save_fused_to=fused)
+            files = {
+                "model.onnx": fused.read_bytes(),
+                "tokenizer.json": tokenizer.read_bytes(),
+                "settings.json": msgspec.json.encode(settings),
+            }
         SentenceEncoder(files)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise DiscoveryError(f"{network} is not a usable sentence model: {error}") from error
@@ -98,3 +95,21 @@ def gather(model: str, corpus: Corpus) -> Files:
 
 def load(files: Files) -> SentenceEncoder:
     return SentenceEncoder(files)
+
+
+def _session(network: bytes | str, *, save_fused_to: Path | None = None) -> Any:
+    # Unless told before it is imported, ONNX Runtime reports usage to its makers.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options, levels = onnxruntime.SessionOptions(), onnxruntime.GraphOptimizationLevel
+    # Texts are short, so cores serve better running one text each than sharing one.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It plans for one length of text, and lengths vary.
+    options.log_severity_level = 4
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL
+    if save_fused_to:
+        # The level above this one would tie the file to this kind of processor.
+        options.graph_optimization_level = levels.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(save_fused_to)
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])

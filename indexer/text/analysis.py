@@ -50,8 +50,12 @@ def token(surface: str) -> Token:
     import simplemma  # Its dictionary takes as long to load as the sentence model.
 
     lemma = fold(simplemma.lemmatize(surface, "en"))
+    return Token(surface, lemma, stem(lemma))
+
+
+def stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
-    return Token(surface, lemma, Stemmer.Stemmer("english", 0).stemWord(lemma))
+    return Stemmer.Stemmer("english", 0).stemWord(word)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from discovery.search.marking import mark
 from indexer.model import Message, Operation, Service
-from indexer.text import analyze, locate, split
+from indexer.text import analyze, locate, split, surfaces
 from indexer.text.direction import direction_of
 from indexer.text.names import Separator
 from indexer.text.profile import profile
@@ -95,12 +95,12 @@ def test_run_together_names_are_separated_and_real_words_are_not():
 @given(st.text())
 def test_any_text_can_be_analysed_marked_and_shortened(text):
     assert all(text[start : start + len(word)] == word for start, word in locate(text))
-    assert "".join(piece for piece, _ in mark(text, terms(text))) == text
+    assert "".join(piece for piece, _ in mark(text, surfaces(text))) == text
     assert len(first_sentences(text, 20)) <= 20
 
 
 def test_marks_fall_on_the_matching_part_of_an_identifier():
-    assert mark("ValidateIbanBatch", terms("iban validation")) == [
+    assert mark("ValidateIbanBatch", ["iban", "validate"]) == [
         ("Validate", True),
         ("Iban", True),
         ("Batch", False),
@@ -108,11 +108,11 @@ def test_marks_fall_on_the_matching_part_of_an_identifier():
 
 
 def test_marks_reach_into_words_that_were_run_together():
-    assert mark("validateukiban ibanez", terms("iban validation")) == [
+    assert mark("validateukiban invalidate", ["iban", "validate"]) == [
         ("validate", True),
         ("uk", False),
         ("iban", True),
-        (" ibanez", False),
+        (" invalidate", False),
     ]
 
 
