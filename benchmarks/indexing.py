@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 import onnxruntime
@@ -27,7 +28,9 @@ from indexer.formats import read_files
 from indexer.limits import Limits
 from indexer.text.profile import profile
 
-METHODS = {"get", "put", "post", "delete", "options", "head", "patch", "trace"}
+METHODS = {"get", "put", "post", "delete", "options", "head", "patch", "trace"} | {
+    "x-amazon-apigateway-any-method"
+}
 STOCK_BATCH = 32
 
 
@@ -66,7 +69,14 @@ def operations_in(path: Path) -> int:
     document = json.loads(path.read_bytes())
     tables = (document.get(key) or {} for key in ("paths", "webhooks", "x-webhooks"))
     items = [item for table in tables for item in table.values() if isinstance(item, dict)]
-    return sum(len(METHODS & item.keys()) for item in items)
+
+    def followed(item: dict[str, Any]) -> dict[str, Any]:
+        target = document
+        for step in unquote(item.get("$ref", "#")).split("/")[1:]:
+            target = target[step.replace("~1", "/").replace("~0", "~")]
+        return item if target is document else target | item
+
+    return sum(len(METHODS & followed(item).keys()) for item in items)
 
 
 def copy_tenth(counts: dict[Path, int], catalogue: Path, folder: Path) -> Path:

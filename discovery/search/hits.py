@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from discovery.clustering.stored import service_clusters
 from discovery.qos.classes import CLASSES
 from discovery.qos.ratings import Ratings
@@ -12,7 +10,6 @@ from discovery.search.lexicon import Lexicon
 from discovery.search.ordering import Ordered
 from discovery.search.ranking import Ranked, Request
 from discovery.search.results import Hit, OperationHit
-from indexer.arrays import Rows
 from indexer.store import Generation
 from indexer.store.records import operation_id
 
@@ -49,7 +46,7 @@ class HitBuilder:
     def hit(self, outcome: Outcome, rank: int, *, brief: bool = False) -> Hit:
         """A brief hit, for a folded copy, leaves out further operations and the reasons."""
         ordered, ranked, request = outcome.ordered, outcome.ranked, outcome.request
-        row, position = int(ordered.services[rank]), int(ordered.positions[rank])
+        row, position = ordered.services.item(rank), ordered.positions.item(rank)
         record = self._services[row]
         positions = self._best_of(ranked, row) if outcome.by_service and not brief else [position]
         operations = [
@@ -62,8 +59,8 @@ class HitBuilder:
             source=record.source,
             service=record.name,
             operation=operations[0].name if operations else None,
-            score=round(float(ordered.scores[rank]), 5),
-            qos_class=CLASSES[outcome.ratings.classes[row]],
+            score=round(ordered.scores.item(rank), 5),
+            qos_class=CLASSES[outcome.ratings.classes.item(row)],
             service_id=record.id,
             summary=record.summary,
             format=record.format,
@@ -71,23 +68,23 @@ class HitBuilder:
             operation_count=record.operations,
             operations=operations,
             why=self._explainer.why(request, ranked, position) if request and not brief else [],
-            weak=not ordered.good[rank],
+            weak=not ordered.good.item(rank),
             qos_estimated=estimated is not None and bool(estimated[row]),
-            cluster=int(self._clusters[row]),
-            family=self._services[self._families[row]].id,
+            cluster=self._clusters.item(row),
+            family=self._services[self._families.item(row)].id,
         )
 
     def _best_of(self, ranked: Ranked, row: int) -> list[int]:
         first, last = ranked.units.searchsorted(self._first_units[row : row + 2]).tolist()
         if last - first == 1:
             return [first]
-        scores = ranked.scores[first:last]
-        best: Rows = np.argsort(-scores, kind="stable")[:_OPERATIONS_SHOWN]
-        top, *others = best.tolist()
+        scores = ranked.scores[first:last].tolist()
+        top, *others = sorted(range(last - first), key=scores.__getitem__, reverse=True)
         floor = _WORTH_SHOWING * scores[top]
-        return [first + top, *(first + at for at in others if scores[at] >= floor)]
+        shown = [at for at in others[: _OPERATIONS_SHOWN - 1] if scores[at] >= floor]
+        return [first + at for at in (top, *shown)]
 
     def _operation(self, service: str, ranked: Ranked, position: int) -> OperationHit:
-        unit = int(ranked.units[position])
-        identity, score = operation_id(service, self._keys[unit]), float(ranked.scores[position])
-        return OperationHit(identity, self._names[unit], self._summaries[unit], round(score, 5))
+        unit, score = ranked.units.item(position), round(ranked.scores.item(position), 5)
+        identity = operation_id(service, self._keys[unit])
+        return OperationHit(identity, self._names[unit], self._summaries[unit], score)

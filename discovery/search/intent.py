@@ -15,6 +15,7 @@ from indexer.text import fold, split, surfaces
 from indexer.text.stopwords import BOILERPLATE, TOOLKIT_WORDS
 
 MOST_WORDS = 48
+_FEW_WORDS = 4
 # Two words count as related from this cosine up, and as the same at 1.
 _RELATED_FROM = 0.5
 _RELATED_TERMS = 16
@@ -85,9 +86,9 @@ class Interpreter:
         if len(kept) > MOST_WORDS:
             kept = sorted(kept, key=lambda s: -self._weight(terms[s], unknown=0))[:MOST_WORDS]
         joined = self._joined(kept) if related else {}
-        # Encoding a word costs half as much as the query, so one without a vector gets that.
+        # Encoding a word costs nearly as much as the query, and in a long one it decides little.
         strangers = [s for s in kept if s.isalpha() and s[2:] and self._row_of(terms[s]) is None]
-        encoded = max(strangers, key=len, default=None)
+        encoded = max(strangers, key=len) if strangers and len(kept) <= _FEW_WORDS else None
 
         found = []
         for surface in kept:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from indexer.text import is_english, locate, surfaces
+from indexer.text import locate, surfaces
 
 _SHORTEST_COMPOUND, _SHORTEST_PART = 7, 3
 
@@ -31,5 +31,5 @@ def _matches(text: str, words: Collection[str]) -> Iterator[tuple[int, int]]:
             parts = [part for part in words if _SHORTEST_PART <= len(part) < len(plain) - 1]
             head = max((len(part) for part in parts if plain.startswith(part)), default=0)
             tail = max((len(part) for part in parts if plain.endswith(part)), default=0)
-            if (head or tail) and (head + tail == len(plain) or not is_english(plain)):
+            if (head and tail) or len(plain) - max(head, tail) >= _SHORTEST_PART:
                 yield from ((start, start + head), (end - tail, end))

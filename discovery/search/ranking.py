@@ -63,6 +63,7 @@ NAME_BONUS = {
 # How far each task's best match is raised towards the best of all, so that none goes unanswered.
 _LEVELLING = 0.8
 _WORD_CANDIDATES = 0.5
+_SAMPLE_STEP = 61
 
 
 class ExactNames(NamedTuple):
@@ -151,9 +152,9 @@ class Ranker:
             complete = bool((nearest >= 0).sum(axis=1).max() < depth)
         wanted = max(int(depth * (_WORD_CANDIDATES if len(found) > 1 else 1)), 1)
         for scores in bm25 if request.recipe.bm25 or len(found) == 1 else ():
-            holders = (scores > 0 if allowed is None else (scores > 0) & allowed).nonzero()[0]
-            found.append(holders[largest(scores[holders], wanted)])
-            complete &= len(holders) <= wanted
+            holders = _best_holders(scores if allowed is None else scores * allowed, wanted)
+            found.append(holders)
+            complete &= len(holders) < wanted
         if request.names:
             named = request.names.units[_bonuses(request.names) > 0]
             if allowed is not None:
@@ -187,6 +188,17 @@ class Ranker:
         if request.favoured is not None:
             bonus[np.isin(units, request.favoured)] = 1
         return bonus
+
+
+def _best_holders(scores: Scores, count: int) -> Rows:
+    """Up to `count` units with the highest scores above zero."""
+    # A sample suggests a floor that leaves a few times `count`, which is far less to select from.
+    sample = np.sort(scores[::_SAMPLE_STEP])
+    floor = sample[max(len(sample) - 1 - 4 * count // _SAMPLE_STEP, 0)] if len(sample) else 0
+    holders = (scores > floor).nonzero()[0]
+    if len(holders) < count and floor:
+        holders = (scores > 0).nonzero()[0]
+    return holders[largest(scores[holders], count)]
 
 
 def _bonuses(names: ExactNames) -> Scores:

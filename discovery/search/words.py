@@ -26,6 +26,7 @@ _ZONE_WEIGHTS = {
     Zone.REMOTE: 0.2,
 }
 _SATURATION, _LENGTH_EFFECT = 1.5, 0.5
+_ALWAYS_SCORED = 20_000
 _POSTINGS_AT_ONCE = 1 << 16
 
 
@@ -114,6 +115,9 @@ class WordIndex:
 
     def bm25(self, terms: Sequence[int]) -> Scores:
         """Every unit's score, as a share of the most that these terms could give."""
+        # In a large catalogue, words such as "get" are most of the work and none of the answer.
+        most = max(_ALWAYS_SCORED, self.size // 4)
+        terms = [t for t in terms if self._starts[t + 1] - self._starts[t] <= most] or terms
         rarity = self.rarity[terms]
         return self._accumulate(terms, rarity / max(rarity.sum(), 1e-9), self._weights)
 
