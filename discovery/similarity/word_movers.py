@@ -44,6 +44,7 @@ def _solve_rows(shared: tuple[csr_array, Matrix], rows: Iterable[int]) -> list[N
 def _to_earlier_bags(counts: csr_array, vectors: Matrix, row: int) -> NDArray[np.float64]:
     # POT's public emd2 spends far longer checking a small problem than solving it.
     from ot.lp.emd_wrap import emd_c
+    from scipy.optimize import linear_sum_assignment
 
     own, others = counts[[row]], counts[:row]
     lengths, own_length = others.sum(axis=1), own.sum()
@@ -59,9 +60,17 @@ def _to_earlier_bags(counts: csr_array, vectors: Matrix, row: int) -> NDArray[np
     )
     supply, demand = supply.clip(min=0), demand.clip(min=0)
 
+    # Between two sets of one size, the best plan pairs words off, which is quicker to solve.
+    is_pairing = (lengths == own_length) & (np.diff(others.indptr) == lengths)
+    is_pairing &= own.nnz == own_length
+    differs = supply.any(axis=1)
+
     moved = np.zeros(row)
     starts, words = others.indptr.tolist(), others.indices.astype(np.intp)
-    for other in np.flatnonzero(supply.any(axis=1)).tolist():
+    for other in np.flatnonzero(differs & is_pairing).tolist():
+        between = costs.take(words[starts[other] : starts[other + 1]], 0)
+        moved[other] = sum(between[linear_sum_assignment(between)].tolist()) * own_length
+    for other in np.flatnonzero(differs & ~is_pairing).tolist():
         span = slice(starts[other], starts[other + 1])
         moved[other] = emd_c(demand[span], supply[other], costs.take(words[span], 0), _PIVOTS, 1)[1]
     return moved / (lengths * own_length)

@@ -21,7 +21,8 @@ VECTORS = topic_vectors()
 def random_bags(count, longest):
     chooser = random.Random(0)
     bags = [chooser.choices(list(VECTORS), k=chooser.randint(1, longest)) for _ in range(count)]
-    return [*bags, bags[0][::-1], bags[1] * 2]
+    sets = [chooser.sample(list(VECTORS), min(longest, 16)) for _ in range(3)]
+    return [*bags, bags[0][::-1], bags[1] * 2, *sets, [*sets[0][1:], sets[0][1]]]
 
 
 @pytest.mark.parametrize("form", [np.asarray, csr_array])
