@@ -15,8 +15,11 @@ from discovery.cli.reporting import deliver_report, report_option
 @click.command()
 @click.option(
     "--labels",
-    metavar="FILE",
-    help="A table of services and their labels, or `folders` to label each by its folder.",
+    metavar="[FILE_OR_FOLDER]",
+    is_flag=False,
+    flag_value="folders",
+    help="A table of services and their labels, or the folder whose subfolders name them. "
+    "Alone, or as `folders`, it labels every service by its folder.",
 )
 @click.option("--grid", is_flag=True, help="Also run every embedding, similarity and algorithm.")
 @click.option("--word2vec", metavar="NAME_OR_FILE", help="The grid's Word2Vec vectors.")

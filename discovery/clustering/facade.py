@@ -87,7 +87,8 @@ class Clusters:
     ) -> "Report":
         """Judge the stored clusters, or those of `method`.
 
-        `labels` is a table of services and labels, or "folders" for the folders that hold them.
+        `labels` is a table of services and labels, an indexed folder whose subfolders name them,
+        or "folders" for the subfolders of all that is indexed.
         `grid` adds the paper's grid. It maps `word2vec` and `glove` to the name or path of their
         vectors; one that is missing is left out.
         """

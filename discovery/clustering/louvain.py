@@ -48,13 +48,6 @@ def louvain(graph: Graph, resolution: float, random: np.random.Generator) -> Lab
     return _move_nodes(graph, coarse[labels], resolution, random)
 
 
-def modularity(graph: Graph, labels: Labels, resolution: float) -> float:
-    total = graph.weights.sum()
-    inside = graph.weights[labels[graph.sources] == labels[graph.targets]].sum()
-    shares = np.bincount(labels, graph.degrees()) / total
-    return float(inside / total - resolution * shares @ shares)
-
-
 def renumbered(labels: NDArray[np.integer]) -> Labels:
     return np.unique(labels, return_inverse=True)[1]
 

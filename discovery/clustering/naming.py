@@ -11,6 +11,7 @@ from discovery.clustering.terms import ServiceTerms
 from discovery.clustering.xmeans import Labels
 from indexer.embeddings import Vectors
 from indexer.store import ServiceRecord
+from indexer.text.stopwords import FUNCTION_WORDS
 
 Ids = NDArray[np.int32]
 
@@ -19,7 +20,10 @@ _SHORTEST_WORD, _SHORTEST_PART = 2, 4
 # A provider repeats the same paging and signing fields in every operation.
 _FIELD_WEIGHT = 0.2
 # The ends of domain names, and words for how any service is described or called.
-_UNTELLING = frozenset({"com", "io", "net", "org", "get", "openapi", "rest", "swagger"})
+_UNTELLING = FUNCTION_WORDS | {
+    *("com", "io", "net", "org"),
+    *("get", "openapi", "operation", "provide", "rest", "string", "swagger"),
+}
 
 
 def carry_ids(labels: Labels, before: Ids, next_id: int) -> Ids:
@@ -67,7 +71,10 @@ def describe(
 
 
 def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str, ...]:
-    """Our own score: a term's weight in the cluster, by how much commoner it is there."""
+    """Our own score: a term's weight in the cluster, by how much commoner it is there.
+
+    A term that no member has in a name or in documentation comes after all that one has.
+    """
     present, positions, holders = np.unique(
         terms.terms[entries], return_inverse=True, return_counts=True
     )
@@ -75,8 +82,9 @@ def _telling_words(terms: ServiceTerms, entries: Labels, size: int) -> tuple[str
     inside = holders / size
     outside = (terms.holders[present] - holders) / max(terms.size - size, 1)
     scores = np.bincount(positions, weights) * np.sqrt((inside - outside).clip(0.01))
+    only_in_fields = np.bincount(positions, terms.in_headline[entries]) == 0
     chosen: list[str] = []
-    for word in map(terms.word, present[np.argsort(-scores, kind="stable")]):
+    for word in map(terms.word, present[np.lexsort((-scores, only_in_fields))]):
         # Beside "shopping", "shoppingmall" adds little.
         is_echo = any(len(earlier) >= _SHORTEST_PART and earlier in word for earlier in chosen)
         if len(word) >= _SHORTEST_WORD and word not in _UNTELLING and not is_echo:

@@ -166,3 +166,31 @@ def test_unusable_labels_are_refused(catalog, tmp_path, text, cause):
     (tmp_path / "labels.csv").write_text(text)
     with pytest.raises(DiscoveryError, match=cause):
         catalog.clusters.evaluate(labels=tmp_path / "labels.csv")
+
+
+@pytest.mark.parametrize("given", [[], ["folders"], ["services"], ["services/by-topic/"], ["."]])
+def test_folders_label_services_however_they_are_asked_for(run_cli, tmp_path, monkeypatch, given):
+    monkeypatch.chdir(tmp_path)
+    write_topics(tmp_path / "services" / "by-topic", each=2)
+    write_service(tmp_path / "services" / "stray.json", ["rain"])
+    Catalog("index").index("services", embedding="tfidf", jobs=1)
+    result = run_cli("evaluate", "clusters", "--labels", *given, "--json", "--index", "index")
+    assert "6 of 7 services have a label" in result.stdout
+
+
+def test_a_folder_without_indexed_subfolders_labels_nothing(catalog, folder, tmp_path):
+    for unsorted in (tmp_path, folder / "services" / "money"):
+        with pytest.raises(DiscoveryError, match="not sorted into folders"):
+            catalog.clusters.evaluate(labels=unsorted)
+
+
+def test_fields_that_every_operation_repeats_do_not_name_a_cluster(tmp_path):
+    services = write_topics(tmp_path / "services")
+    for path in (services / "money").iterdir():
+        description = json.loads(path.read_text())
+        for item in description["paths"].values():
+            item["get"]["parameters"] = [{"name": "zqsig", "in": "query"}]
+        path.write_text(json.dumps(description))
+    catalog = Catalog(tmp_path / "index")
+    catalog.index(services, embedding="tfidf", jobs=1)
+    assert set(catalog.clusters.of("money/0.json").terms[:8]) == set(TOPICS["money"])

@@ -39,8 +39,11 @@ class Truth:
 
 def read_labels(generation: Generation, path: Path) -> Truth:
     """A service that is listed twice keeps its first label."""
+    if path.is_dir() and (path != FOLDERS or _within(generation, path)):
+        return _from_folders(_within(generation, path), f"The indexed files in {path}")
     if path == FOLDERS and not path.is_file():
-        return _from_folders(generation)
+        rooted = (Path(service.root, service.source) for service in generation.services)
+        return _from_folders(dict(enumerate(rooted)), "The indexed files")
     table = read_table(path, _COLUMNS, headerless=["service", "label"])
     names, truth = _Names(generation), Truth({})
     spellings: dict[str, str] = {}
@@ -65,18 +68,25 @@ def read_labels(generation: Generation, path: Path) -> Truth:
     return truth
 
 
-def _from_folders(generation: Generation) -> Truth:
-    """The first folder in which the files' paths differ. A source's name counts as a folder."""
-    paths = [(s.root, *PurePosixPath(s.source).parent.parts) for s in generation.services]
-    levels = [set(level) for level in zip(*paths, strict=False)]
-    depth = next((at for at, names in enumerate(levels) if len(names) > 1), len(levels))
-    truth = Truth({row: parts[depth] for row, parts in enumerate(paths) if len(parts) > depth})
-    if truth.classes < 2:
-        raise DiscoveryError(
-            "The indexed files are not sorted into folders, so folders cannot label them. Give a "
-            "table of services and labels with --labels FILE."
-        )
-    return truth
+def _within(generation: Generation, folder: Path) -> dict[int, Path]:
+    """By row, the paths from `folder` of the services that were indexed inside it."""
+    top = folder.resolve()
+    roots = {name: Path(place).resolve() for name, place in generation.manifest.sources.items()}
+    paths = (roots[service.root] / service.source for service in generation.services)
+    return {row: p.relative_to(top) for row, p in enumerate(paths) if p.is_relative_to(top)}
+
+
+def _from_folders(paths: dict[int, Path], subject: str) -> Truth:
+    """Each label is the first folder in which the paths differ. Files above it get none."""
+    folders = {row: path.parent.parts for row, path in paths.items()}
+    for depth in range(max(map(len, folders.values()), default=0)):
+        truth = Truth({row: parts[depth] for row, parts in folders.items() if len(parts) > depth})
+        if truth.classes > 1:
+            return truth
+    raise DiscoveryError(
+        f"{subject} are not sorted into folders, so folders cannot label them. Give --labels the "
+        "folder that was indexed, or a table of services and labels."
+    )
 
 
 class _Names:
