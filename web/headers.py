@@ -5,8 +5,6 @@ import re
 
 from flask import Response, send_file
 
-from discovery.evaluation.report import page
-
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -21,19 +19,11 @@ _ALWAYS = (
 
 
 def secure(response: Response) -> Response:
-    """A view's own content security policy stands; any other response gets the strict one."""
     headers = response.headers
-    if "Content-Security-Policy" not in headers:
-        is_page = headers.get("Content-Type", "").startswith("text/html")
-        headers.add("Content-Security-Policy", PAGE_POLICY if is_page else _INERT_POLICY)
+    is_page = headers.get("Content-Type", "").startswith("text/html")
+    headers["Content-Security-Policy"] = PAGE_POLICY if is_page else _INERT_POLICY
     headers.extend(_ALWAYS)
     return response
-
-
-def report_response(html: str) -> Response:
-    """A self-contained report, whose one style sheet is allowed by its hash."""
-    policy = f"{page.content_security_policy()}; frame-ancestors 'none'"
-    return Response(html, headers={"Content-Security-Policy": policy})
 
 
 def attachment(content: bytes, path: str) -> Response:

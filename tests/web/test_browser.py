@@ -274,3 +274,18 @@ def test_page_is_accessible_in_light_and_dark_and_fits_a_phone(page, address):
     dark = Axe().run(page, options={"runOnly": RULES_OF_LOOKS, "resultTypes": ["violations"]})
     assert dark.violations_count == 0, dark.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_cluster_report_is_a_styled_page_of_the_app(page):
+    page.goto("/clusters/report")
+    assert page.evaluate("getComputedStyle(document.querySelector('.legend')).display") == "flex"
+    page.locator(".report svg a").last.click()
+    expect(page.locator(".report details[open]")).to_have_count(1)
+    page.get_by_role("navigation", name="Main").get_by_role("link", name="Clusters").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Clusters")
+
+
+def test_a_phone_shows_the_whole_map(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/clusters")
+    assert page.locator("svg.map").bounding_box()["width"] <= PHONE["width"]

@@ -20,6 +20,7 @@ from tests.support.pages import (
     texts,
     words,
 )
+from web.pages.wording import percent
 
 OPERATIONS = "//details/summary/h3"
 
@@ -168,3 +169,7 @@ def test_classifying_keeps_what_was_typed(read):
     refused = read("/classify?availability=120", 400)
     assert "cannot exceed 100%" in words(refused)
     assert refused.xpath("//input[@name='availability']/@value") == ["120"]
+
+
+def test_a_small_share_is_not_shown_as_none():
+    assert [percent(share) for share in (0, 0.002, 0.29)] == ["0%", "<1%", "29%"]

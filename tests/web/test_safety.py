@@ -1,17 +1,20 @@
-import base64
-import hashlib
 import io
 import re
 
 import pytest
 
-from discovery.evaluation.report import Report
 from web import create_app
-from web.headers import report_response
 from web.parameters import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 
 TOKEN = "c2VjcmV0=x+/=="
-EVERY_KIND = ["/", "/api/search?q=iban", "/api/openapi.json", "/soap?wsdl", "/missing"]
+EVERY_KIND = [
+    "/",
+    "/clusters/report",
+    "/api/search?q=iban",
+    "/api/openapi.json",
+    "/soap?wsdl",
+    "/missing",
+]
 
 
 @pytest.fixture(scope="module")
@@ -87,13 +90,6 @@ def test_every_response_has_a_strict_policy(client, address):
     assert not re.search(r"unsafe|\*|https?:", policy)
     assert headers["X-Content-Type-Options"] == "nosniff"
     assert "Access-Control-Allow-Origin" not in headers
-
-
-def test_a_report_may_use_its_own_style_sheet():
-    response = report_response(Report("Clusters", []).html())
-    style = re.search(r"<style>(.*)</style>", response.get_data(as_text=True), re.DOTALL)[1]
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    assert f"style-src 'sha256-{digest}';" in response.headers["Content-Security-Policy"]
 
 
 def test_no_address_takes_a_method_that_changes_things(client):

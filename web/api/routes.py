@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from discovery.clustering.clustering import MapPoint
 from discovery.clustering.stored import Cluster
-from discovery.lookup import find_service
 from discovery.qos.ratings import Rating
+from discovery.qos.standing import standings
 from discovery.quality.inspector import DuplicateGroup, FlaggedService, Inspection
 from discovery.search.results import Answer, Hit
 from indexer.errors import NotFoundError
@@ -20,7 +20,6 @@ from web.api.endpoints import Api, Upload, json_response
 from web.api.shapes import ClusterId, OperationId, Page, Paging, ServiceId
 from web.context import current_catalog
 from web.headers import attachment
-from web.pages.standing import standings
 from web.parameters import RankingParameters, SearchParameters
 
 _SUMMARY_LENGTH = 200
@@ -56,11 +55,8 @@ def like(query: RankingParameters, upload: Upload) -> Answer:
 def service(service_id: ServiceId) -> shapes.ServiceOverview:
     """A service, with its endpoints, QoS and cluster."""
     catalog = current_catalog()
-    details, snapshot = catalog.service(service_id), catalog.snapshot
-    row, standing = (
-        find_service(snapshot.generation, service_id),
-        standings(details.qos, snapshot.ratings),
-    )
+    details = catalog.service(service_id)
+    standing = standings(details.qos, catalog.snapshot.ratings)
     return shapes.ServiceOverview(
         service=details.record,
         documentation=details.model.documentation,
@@ -70,7 +66,7 @@ def service(service_id: ServiceId) -> shapes.ServiceOverview:
         uses=details.uses,
         qos=details.qos,
         standings=[shapes.QosStanding(name, *found) for name, found in standing.items()],
-        estimates=snapshot.estimates.intervals(row, snapshot.ratings),
+        estimates=details.estimates,
         cluster=catalog.clusters.of(details.record.id),
     )
 

@@ -4,8 +4,8 @@ from flask import render_template, request
 
 from discovery import DiscoveryError
 from discovery.qos.attributes import ATTRIBUTES, NAMES
+from discovery.qos.standing import standings
 from web.context import current_catalog
-from web.pages.standing import standings
 
 
 def classify() -> tuple[str, int]:

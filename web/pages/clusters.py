@@ -3,8 +3,8 @@
 from flask import Response, render_template, request
 from msgspec import Struct
 
+from discovery.evaluation.report import render_sections, style_sheet
 from web.context import current_catalog
-from web.headers import report_response
 from web.pages.cluster_map import ClusterMap
 from web.pages.paging import Page, Start
 from web.parameters import read_parameters
@@ -42,5 +42,10 @@ def cluster(cluster_id: int) -> str:
     )
 
 
-def cluster_report() -> Response:
-    return report_response(current_catalog().clusters.report().html())
+def cluster_report() -> str:
+    report = current_catalog().clusters.report()
+    return render_template("report.html", report=report, sections=render_sections(report.sections))
+
+
+def report_style() -> Response:
+    return Response(style_sheet(), mimetype="text/css")

@@ -18,6 +18,7 @@ blueprint.get("/compare")(compare.compare)
 blueprint.get("/clusters")(clusters.clusters)
 blueprint.get("/clusters/<int:cluster_id>")(clusters.cluster)
 blueprint.get("/clusters/report")(clusters.cluster_report)
+blueprint.get("/clusters/report.css")(clusters.report_style)
 blueprint.get("/estate")(health.estate)
 blueprint.get("/classify")(classify.classify)
 
@@ -31,6 +32,7 @@ def _furnish_templates(state: BlueprintSetupState) -> None:
         counted=wording.counted,
         figure=wording.figure,
         label=wording.label,
+        percent=wording.percent,
         pieces=mark,
         shortened=first_sentences,
         swatch=clusters.swatch,

@@ -2,10 +2,10 @@
 
 from flask import Response, render_template, request
 
+from discovery.qos.standing import standings
 from discovery.quality.metrics import METRICS, QUALITIES
 from web.context import current_catalog
 from web.pages.operations import OperationParameters, operations_page
-from web.pages.standing import standings
 from web.parameters import read_parameters
 
 _SIMILAR = 6

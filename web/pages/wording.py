@@ -24,3 +24,8 @@ def abridged(operation: str, most: int = 64) -> str:
 
 def figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def percent(share: float) -> str:
+    """A few among many are never shown as none."""
+    return "<1%" if 0 < share < 0.01 else f"{share:.0%}"

@@ -34,7 +34,7 @@ from discovery.evaluation.report.blocks import (
     Value,
 )
 from discovery.evaluation.report.document import Report, check_report_path
-from discovery.evaluation.report.page import content_security_policy
+from discovery.evaluation.report.page import render_sections, style_sheet
 
 __all__ = [
     "Bar",
@@ -55,5 +55,6 @@ __all__ = [
     "Table",
     "Value",
     "check_report_path",
-    "content_security_policy",
+    "render_sections",
+    "style_sheet",
 ]

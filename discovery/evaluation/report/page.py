@@ -20,7 +20,7 @@ from discovery.evaluation.report.blocks import (
 )
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment
 
 _SHADES = 8
 _COLOURS = 10
@@ -29,22 +29,30 @@ _LOCAL_LINK = re.compile(r"(#|/(?!/))[^\s\\\x00-\x1f]*")
 
 
 def render(title: str, summary: str, sections: Sequence[Section]) -> str:
-    return _template().render(title=title, summary=summary, sections=sections)
+    page = _templates().get_template("page.html")
+    return page.render(
+        title=title, summary=summary, sections=sections, style=style_sheet(), policy=_policy()
+    )
 
 
-def content_security_policy() -> str:
+def render_sections(sections: Sequence[Section]) -> str:
+    """For another page to show, in an element of class `report`, with `style_sheet`."""
+    return _templates().get_template("sections.html").render(sections=sections)
+
+
+def _policy() -> str:
     """The strictest policy under which a report shows: its own style sheet and nothing else."""
-    digest = base64.b64encode(hashlib.sha256(_style().encode()).digest()).decode()
+    digest = base64.b64encode(hashlib.sha256(style_sheet().encode()).digest()).decode()
     return f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
 
 
 @cache
-def _style() -> str:
+def style_sheet() -> str:
     return files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 
 
 @cache
-def _template() -> "Template":
+def _templates() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -55,8 +63,7 @@ def _template() -> "Template":
         lstrip_blocks=True,
     )
     environment.filters.update(show=show, shades=_shades, layout=_layout, spans=_spans)
-    shared = {"style": _style(), "policy": content_security_policy()}
-    return environment.get_template("page.html", globals=shared)
+    return environment
 
 
 def _share(value: float, low: float, high: float) -> float:
