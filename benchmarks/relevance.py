@@ -148,7 +148,7 @@ def print_crawl_details(collections: Collections) -> None:
             rankings[query].append(document)
         scores = score_rankings(rankings, evaluation.judgments)
         runs[f"stock {path.stem}"] = replace(default, scores=scores)
-    measures = ["nDCG@10", "nDCG@10, judged only", "Judged@10"]
+    measures = ["nDCG@10", "Judged nDCG@10", "Judged@10"]
     rows = {
         name: [*map(run.mean, measures), paired_test(default, run, "nDCG@10")[1] or 1]
         for name, run in runs.items()

@@ -57,7 +57,11 @@ def test_links_lead_somewhere(page):
 
 def test_every_option_is_documented():
     text = "".join(page.read_text() for page in PAGES)
-    flags = [option.opts for command in commands(main) for option in command.params]
+    flags = [
+        option.opts + option.secondary_opts
+        for command in commands(main)
+        for option in command.params
+    ]
     missing = {
         names[-1] for names in flags if names[0][0] == "-" and not any(n in text for n in names)
     }

@@ -39,9 +39,11 @@ def save_report(report: Report, paths: Sequence[Path]) -> None:
 
 
 def deliver_report(report: Report, paths: Sequence[Path], *, as_json: bool) -> None:
-    """Print it first, so that a file that cannot be written does not lose the results."""
-    if as_json:
-        click.echo(report.json(), nl=False)
-    else:
-        report.print()
-    save_report(report, paths)
+    """Neither a closed pipe nor a file that cannot be written loses the other copy."""
+    try:
+        save_report(report, paths)
+    finally:
+        if as_json:
+            click.echo(report.json(), nl=False)
+        else:
+            report.print()

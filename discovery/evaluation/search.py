@@ -20,7 +20,7 @@ RANKERS: tuple[RankerName, ...] = ("default", "words", "embedding")
 MEASURES = {
     "MAP": ir_measures.AP,
     "nDCG@10": ir_measures.nDCG @ 10,
-    "nDCG@10, judged only": ir_measures.nDCG(judged_only=True) @ 10,
+    "Judged nDCG@10": ir_measures.nDCG(judged_only=True) @ 10,
     "Recall@5": ir_measures.R @ 5,
     "Recall@10": ir_measures.R @ 10,
     "Judged@10": ir_measures.Judged @ 10,

@@ -50,7 +50,7 @@ def _overall(evaluation: SearchEvaluation) -> Table:
         [Column("Ranker"), *(Column(measure, best="max") for measure in MEASURES)],
         [[name, *map(run.mean, MEASURES)] for name, run in evaluation.runs.items()],
         "words is BM25F alone and embedding is the cosine alone, both on the query as typed. "
-        "An unjudged result counts as irrelevant, except under 'judged only'.",
+        "An unjudged result counts as irrelevant, except in Judged nDCG@10.",
     )
 
 

@@ -32,7 +32,7 @@ class Recipe:
     """The share of the query's words, by rarity, that the operation has."""
     rare_words: float = 0.5
     """The operation has all the query's words, and one of them is rare."""
-    direction: float = 0.3
+    direction: float = 0.4
     """Given words among the inputs and wanted words among the outputs, less the reverse."""
     name_coverage: float = 0.2
     """In a request of several tasks, the share of the operation's name that it mentions."""

@@ -19,7 +19,7 @@ def test_measures_match_a_worked_example():
     ideal = 2 + 1 / math.log2(3) + 1 / 2
     assert scores["MAP"] == pytest.approx({"q": (1 / 2 + 2 / 4) / 3, "lost": 0})
     assert scores["nDCG@10"]["q"] == pytest.approx((2 / math.log2(3) + 1 / math.log2(5)) / ideal)
-    assert scores["nDCG@10, judged only"]["q"] == pytest.approx((2 + 1 / 2) / ideal)
+    assert scores["Judged nDCG@10"]["q"] == pytest.approx((2 + 1 / 2) / ideal)
     assert scores["Recall@5"]["q"] == pytest.approx(2 / 3)
     assert scores["Judged@10"]["q"] == pytest.approx(3 / 4)
 
