@@ -6,6 +6,7 @@ from scipy import stats
 from discovery.evaluation.report import Column, Details, Figure, Figures, Report, Section, Table
 from discovery.evaluation.search import MEASURES, Run, SearchEvaluation
 
+_BY_KIND = ("MAP", "nDCG@10", "Recall@10", "Judged@10")
 _TESTED = ("MAP", "nDCG@10", "Recall@5")
 
 
@@ -17,7 +18,10 @@ def search_report(evaluation: SearchEvaluation) -> Report:
             Figure("nDCG@10", default.mean("nDCG@10")),
             Figure("MAP", default.mean("MAP")),
             Figure(
-                "Query words known", evaluation.known_words, ".0%", f"to {evaluation.embedding}"
+                "Query words known",
+                evaluation.known_words,
+                ".0%",
+                f"{evaluation.embedding} embedding",
             ),
         ]
     )
@@ -77,9 +81,9 @@ def _by_kind(evaluation: SearchEvaluation) -> Table:
             kinds.setdefault(query.kind, []).append(query.id)
     return Table(
         "By kind of query",
-        [Column("Kind"), Column("Queries"), Column("Ranker"), *map(Column, MEASURES)],
+        [Column("Kind"), Column("Queries"), Column("Ranker"), *map(Column, _BY_KIND)],
         [
-            [kind, len(ids), name, *(run.mean(measure, ids) for measure in MEASURES)]
+            [kind, len(ids), name, *(run.mean(measure, ids) for measure in _BY_KIND)]
             for kind, ids in kinds.items()
             for name, run in evaluation.runs.items()
         ],
