@@ -3,7 +3,7 @@
 from indexer.errors import DiscoveryError
 
 CLASSES = ("platinum", "gold", "silver", "bronze", "unrated")
-BRONZE, UNRATED = CLASSES.index("bronze"), CLASSES.index("unrated")
+UNRATED = CLASSES.index("unrated")
 
 LOWEST_SCORES = (0.81, 0.71, 0.61, 0.0)
 """Where each rated class begins: the bands of the QWS dataset (Al-Masri and Mahmoud, 2007)."""

@@ -8,7 +8,7 @@ from discovery.quality.stubs import class_metrics
 from discovery.quality.survey import Survey
 
 Basis = Literal["exact", "estimated", "own"]
-BASKI_MISRA, SNEED, CKJM = SUITES = ("Baski and Misra", "Sneed", "Chidamber and Kemerer")
+BASKI_MISRA, SNEED, CKJM = "Baski and Misra", "Sneed", "Chidamber and Kemerer"
 
 
 class Metric(NamedTuple):
