@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,6 +33,7 @@ METHODS = {"get", "put", "post", "delete", "options", "head", "patch", "trace"} 
     "x-amazon-apigateway-any-method"
 }
 STOCK_BATCH = 32
+ROUNDS = 3
 
 
 class Build(NamedTuple):
@@ -123,21 +125,37 @@ def stock_vectors(texts: list[str], network: str) -> Vectors:
     return unit_rows(vectors)
 
 
-def compare_with_stock(tenth: Path, work: Path) -> Build:
-    ours = build(tenth, work / "tenth-index")
+def stock_seconds(tenth: Path, network: str, table: Path) -> tuple[float, float]:
+    """In all, and without reading the descriptions."""
     started = time.perf_counter()
     texts = stock_texts(tenth)
-    reading = time.perf_counter() - started
-    print(f"A tenth: {ours.report['operations']:,} operations\n")
-    print("| Pipeline | Seconds | Ratio | Ratio if its texts were free |\n|---|---|---|---|")
-    print(f"| discovery index | {ours.seconds:.1f} | | |", flush=True)
-    for name, file in (("fp32", "model.onnx"), ("int8", "model_quantized.onnx")):
-        network = hf_hub_download(DEFAULT_MODEL, f"onnx/{file}")
-        started = time.perf_counter()
-        write_table(work / name, [{"text": text} for text in texts], stock_vectors(texts, network))
-        seconds = time.perf_counter() - started
-        ratios = f"{(reading + seconds) / ours.seconds:.2f} | {seconds / ours.seconds:.2f}"
-        print(f"| Stock, {name} | {reading + seconds:.1f} | {ratios} |", flush=True)
+    read = time.perf_counter()
+    write_table(table, [{"text": text} for text in texts], stock_vectors(texts, network))
+    return time.perf_counter() - started, time.perf_counter() - read
+
+
+def compare_with_stock(tenth: Path, work: Path) -> Build:
+    """The pipelines take turns, since a machine's speed drifts. Gives our median build."""
+    networks = {
+        name: hf_hub_download(DEFAULT_MODEL, f"onnx/{file}")
+        for name, file in (("fp32", "model.onnx"), ("int8", "model_quantized.onnx"))
+    }
+    builds, stock = [], defaultdict(list)
+    for round_ in range(ROUNDS):
+        builds.append(build(tenth, work / f"tenth-index-{round_}"))
+        for name, network in networks.items():
+            stock[name].append(stock_seconds(tenth, network, work / name))
+    ours = sorted(builds, key=lambda run: run.seconds)[ROUNDS // 2]
+    print(f"A tenth: {ours.report['operations']:,} operations, median of {ROUNDS} rounds\n")
+    print(
+        "| Pipeline | Seconds | Ratio | Each round | If its texts were free |\n|---|" + "---|" * 4
+    )
+    print(f"| discovery index | {ours.seconds:.1f} | | | |")
+    for name, times in stock.items():
+        whole, unread = np.median(times, axis=0)
+        each = ", ".join(f"{t[0] / run.seconds:.2f}" for t, run in zip(times, builds, strict=True))
+        ratios = f"{whole / ours.seconds:.2f} | {each} | {unread / ours.seconds:.2f}"
+        print(f"| Stock, {name} | {whole:.1f} | {ratios} |", flush=True)
     return ours
 
 

@@ -42,9 +42,7 @@ def service_vectors(generation: Generation) -> Vectors:
     operations = np.array(
         [ones[: end - start] @ vectors[start:end] for start, end in pairwise(starts)]
     )
-    return unit_rows(
-        unit_rows(operations) + OWN_VECTOR_WEIGHT * vectors[starts[-1] :][: len(operations)]
-    )
+    return unit_rows(unit_rows(operations) + OWN_VECTOR_WEIGHT * vectors[starts[-1] :])
 
 
 def centred(vectors: Vectors) -> Vectors:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from discovery.search.intent import Intent
-from discovery.search.words import Contents, WordIndex
+from discovery.search.words import WordIndex
 from indexer.arrays import Rows, Scores
 from indexer.text.profile import Zone
 
@@ -42,38 +42,28 @@ _REVERSAL_PENALTY = 0.5
 
 @dataclass(frozen=True)
 class Coverage:
-    """Each term of a candidate that is like some word of the intent."""
+    """Where each candidate has each word of an intent."""
 
     intent: Intent
-    candidates: int
-    positions: Rows
-    """The candidate, in ascending order."""
     zones: Rows
-    """A bit for each zone that has the term."""
-    terms: Rows
-    words: Rows
-    likeness: Scores
+    """A row for each candidate and a column for each word, with a bit for each zone."""
 
     def share(self) -> Scores:
         """Squared, so that a stray word in common earns little and the last word earns most."""
-        return self._share(self._best(ANYWHERE), range(len(self.intent.words))) ** 2
+        return self._share(ANYWHERE.take(self.zones)) ** 2
 
     def literal(self, rarest: float) -> Scores:
-        """Near 1 only where the very words stand, wherever that is, and one of them is rare.
+        """Near 1 only where all the words stand, wherever that is, and one of them is rare.
 
         A model knows little of a rare word, so having it is better evidence than any cosine.
         """
-        words = self.intent.words
-        rarity = max((word.weight for word in words if word.term is not None), default=0) / rarest
-        present = np.zeros((self.candidates, len(words)), np.float32)
-        same = (self.likeness == 1).nonzero()[0]
-        present[self.positions[same], self.words[same]] = 1
-        evidence = rarity * self._share(present, range(len(words)))
-        return (evidence * evidence * evidence) ** 2  # Only near 1 does it count.
+        rarity = max((word.weight for word in self.intent.words if word.terms), default=0) / rarest
+        evidence = rarity * self._share((self.zones > 0).astype(np.float32))
+        return (evidence * evidence * evidence) ** 2
 
     def direction(self) -> Scores:
         """Both sides must fit, as a geometric mean: an input alone answers nothing."""
-        inputs, outputs = self._best(_AS_INPUT), self._best(_AS_OUTPUT)
+        inputs, outputs = _AS_INPUT.take(self.zones), _AS_OUTPUT.take(self.zones)
         given, wanted = self.intent.given, self.intent.wanted
         if not (given and wanted):
             return self._share(inputs, given) if given else self._share(outputs, wanted)
@@ -81,50 +71,28 @@ class Coverage:
         backward = np.sqrt(self._share(inputs, wanted) * self._share(outputs, given))
         return forward - _REVERSAL_PENALTY * backward
 
-    def _best(self, zone_weights: Scores) -> Scores:
-        """For each candidate and word, its best match."""
-        width = len(self.intent.words)
-        best = np.zeros(self.candidates * width, np.float32)
-        cells = self.positions * width + self.words
-        np.maximum.at(best, cells, self.likeness * zone_weights[self.zones])
-        return best.reshape(self.candidates, width)
-
-    def _share(self, best: Scores, words: Sequence[int]) -> Scores:
-        weights = np.zeros(len(self.intent.words), np.float32)
-        weights[list(words)] = [self.intent.words[at].weight for at in words]
-        return np.vecdot(best, weights / max(weights.sum(), 1e-9))
+    def _share(self, covered: Scores, among: Sequence[int] | None = None) -> Scores:
+        weights = [
+            word.weight if among is None or at in among else 0
+            for at, word in enumerate(self.intent.words)
+        ]
+        return np.vecdot(covered, np.array(weights, np.float32) / max(sum(weights), 1e-9))
 
 
-def match_words(index: WordIndex, intent: Intent, contents: Contents) -> Coverage:
-    distinct = list({term for word in intent.words for term in word.matches})
-    rows = np.zeros(len(index.rarity), np.int16)  # Row 0 of the table is for all other terms.
-    rows[distinct] = np.arange(1, len(distinct) + 1)
-    table = np.zeros((len(distinct) + 1, len(intent.words)), np.float32)
+def match_words(index: WordIndex, intent: Intent, units: Rows) -> Coverage:
+    zones = np.zeros((len(units), len(intent.words)), np.uint16)
     for column, word in enumerate(intent.words):
-        table[rows.take(list(word.matches)), column] = list(word.matches.values())
-    positions, terms, zones = contents.select(rows.take(contents.terms) > 0)
-    likeness = table.take(rows.take(terms), axis=0)
-    found, words = likeness.nonzero()
-    return Coverage(
-        intent,
-        len(contents.ends),
-        positions[found],
-        zones[found],
-        terms[found],
-        words,
-        likeness[found, words],
-    )
+        for term in word.terms:
+            zones[:, column] |= index.zones_of(term, units)
+    return Coverage(intent, zones)
 
 
-def name_share(index: WordIndex, intents: Sequence[Intent], contents: Contents) -> Scores:
+def name_share(index: WordIndex, intents: Sequence[Intent], units: Rows) -> Scores:
     """The share of each unit's name, by rarity, that any of the intents mentions."""
-    likeness = np.zeros(len(index.rarity), np.float32)
-    for word in (word for intent in intents for word in intent.words if word.matches):
-        np.maximum.at(likeness, list(word.matches), list(word.matches.values()))
-    in_name = contents.all_zones.take(contents.places) & (1 << Zone.NAME) > 0
-    positions, terms, _ = contents.select(in_name)
+    is_mentioned = np.zeros(len(index.rarity), bool)
+    is_mentioned[[term for intent in intents for term in intent.terms]] = True
+    positions, terms = index.name_terms(units)
     rarity = index.rarity[terms]
-    mentioned = np.bincount(positions, rarity * likeness[terms], len(contents.ends))
-    return (
-        mentioned / np.maximum(np.bincount(positions, rarity, len(contents.ends)), 1e-9)
-    ).astype("f")
+    mentioned = np.bincount(positions, rarity * is_mentioned[terms], len(units))
+    whole = np.bincount(positions, rarity, len(units))
+    return (mentioned / np.maximum(whole, 1e-9)).astype(np.float32)

@@ -19,7 +19,7 @@ from indexer.arrays import Mask, Rows, spans
 from indexer.store import Generation
 
 # Candidates asked of the vector scan: at least, per result wanted, and when counting matches.
-_LEAST_DEPTH, _DEPTH_PER_RESULT, _COUNTING_DEPTH = 320, 8, 1_000
+_LEAST_DEPTH, _DEPTH_PER_RESULT, _COUNTING_DEPTH = 384, 8, 1_000
 _DEEPENING = 4
 _NO_QOS = (
     "No service has QoS measurements yet, so all are unrated. Write a table with "
@@ -36,7 +36,7 @@ class Engine:
         self._ranker = Ranker(generation)
         self._reader = QueryReader(generation, self._ranker)
         self._facets = Facets(generation)
-        self._hits = HitBuilder(generation, self._reader.lexicon)
+        self._hits = HitBuilder(generation)
         self._families = generation.array("families")
 
     def search(self, query: str, options: SearchOptions, ratings: Ratings) -> Answer:
@@ -62,9 +62,7 @@ class Engine:
         texts = [*(profile.sentences[unit] for unit in compared_units(profile)), profile.sentence]
         recipe = self.recipes[options.ranker]
         vectors = encoder.encode(texts) if encoder else None
-        intent = example_intent(
-            self._reader.interpreter, profile, vectors, related=recipe.related_words
-        )
+        intent = example_intent(self._reader.interpreter, profile, vectors)
         own = self._units_of(own_rows(self._generation, example))
         request = Request([intent], recipe, favoured=own if recipe.exact_names else None)
         allowed = self._all_but(own) if exclude_self else None
@@ -75,10 +73,10 @@ class Engine:
     def similar(self, row: int, options: SearchOptions, ratings: Ratings) -> list[Hit]:
         ranker, profile, vectors = self._ranker, self._generation.profile(row), None
         own = self._units_of(np.array([row]))
-        if ranker.units and ranker.services:
+        if ranker.units and ranker.services is not None:
             operations = ranker.units.vectors[own[compared_units(profile)]]
-            vectors = np.vstack([operations, ranker.services.vectors[row]])
-        intent = example_intent(self._reader.interpreter, profile, vectors, related=True)
+            vectors = np.vstack([operations, ranker.services[row]])
+        intent = example_intent(self._reader.interpreter, profile, vectors)
         request = Request([intent], self.recipes[options.ranker])
         return self._answer("", request, self._all_but(own), options, ratings).results
 

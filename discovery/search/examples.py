@@ -48,9 +48,7 @@ def example_from(name: str, content: bytes, limits: Limits) -> Example:
     return _examples(name, {name: content}, [name], limits, [])[0]
 
 
-def example_intent(
-    interpreter: Interpreter, example: Profile, vectors: Vectors | None, *, related: bool
-) -> Intent:
+def example_intent(interpreter: Interpreter, example: Profile, vectors: Vectors | None) -> Intent:
     """`vectors` are those of the compared operations, then that of the service."""
     lengths = np.frombuffer(example.lengths, np.int32)
     starts = np.concatenate([[0], np.cumsum(lengths)]).tolist()
@@ -63,7 +61,7 @@ def example_intent(
     pair = (None, None) if vectors is None else (unit_rows(vectors[:-1].mean(axis=0)), vectors[-1])
     # Across several operations, most words stand on both sides.
     given, wanted = (words(Zone.INPUT), words(Zone.OUTPUT)) if len(units) == 1 else ([], [])
-    return interpreter.intent(words(*_TELLING_ZONES), pair, given, wanted, related=related)
+    return interpreter.intent(words(*_TELLING_ZONES), pair, given, wanted)
 
 
 def own_rows(generation: Generation, example: Example) -> Rows:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from discovery.clustering.stored import service_clusters
 from discovery.qos.classes import CLASSES
 from discovery.qos.ratings import Ratings
-from discovery.search.explanation import Explainer
-from discovery.search.lexicon import Lexicon
+from discovery.search.explanation import why
 from discovery.search.ordering import Ordered
 from discovery.search.ranking import Ranked, Request
 from discovery.search.results import Hit, OperationHit
@@ -33,7 +32,7 @@ class Outcome:
 class HitBuilder:
     """Builds results for one generation."""
 
-    def __init__(self, generation: Generation, lexicon: Lexicon) -> None:
+    def __init__(self, generation: Generation) -> None:
         self._services = generation.services
         self._first_units = generation.array("first_units")
         self._names = generation.strings("unit_names")
@@ -41,7 +40,6 @@ class HitBuilder:
         self._summaries = generation.strings("unit_summaries")
         self._families = generation.array("families")
         self._clusters = service_clusters(generation)
-        self._explainer = Explainer(lexicon, has_model=generation.has("vectors"))
 
     def hit(self, outcome: Outcome, rank: int, *, brief: bool = False) -> Hit:
         """A brief hit, for a folded copy, leaves out further operations and the reasons."""
@@ -67,7 +65,7 @@ class HitBuilder:
             protocols=record.protocols,
             operation_count=record.operations,
             operations=operations,
-            why=self._explainer.why(request, ranked, position) if request and not brief else [],
+            why=why(request, ranked, position) if request and not brief else [],
             weak=not ordered.good.item(rank),
             qos_estimated=estimated is not None and bool(estimated[row]),
             cluster=self._clusters.item(row),

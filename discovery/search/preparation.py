@@ -10,5 +10,4 @@ def prepare_search(staged: Staged) -> None:
     save_word_weights(staged)
     save_families(staged)
     if staged.has("vectors"):
-        save_quantized(staged, "units")
-        save_quantized(staged, "terms")
+        save_quantized(staged)

@@ -107,7 +107,7 @@ class QueryReader:
         if given and wanted:
             words = [word for word in words if word != "given"]
         return self.interpreter.intent(
-            words, (vector, vector), surfaces(given), surfaces(wanted), related=recipe.related_words
+            words, (vector, vector), surfaces(given), surfaces(wanted), join=recipe.joined_words
         )
 
     def _meeting(self, conditions: list[Condition], *, whole_services: bool) -> Mask | None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from discovery.search.coverage import Coverage, match_words, name_share
 from discovery.search.intent import Intent
-from discovery.search.vectors import VectorTable
+from discovery.search.vectors import UnitVectors, cosines, service_vectors
 from discovery.search.words import WordIndex
 from indexer.arrays import Mask, Rows, Scores, largest, union
 from indexer.store import Generation
@@ -36,7 +36,8 @@ class Recipe:
     """Given words among the inputs and wanted words among the outputs, less the reverse."""
     name_coverage: float = 0.2
     """In a request of several tasks, the share of the operation's name that it mentions."""
-    related_words: bool = True
+    joined_words: bool = True
+    """Let "zip code" match zipcode."""
     exact_names: bool = True
     spelling: bool = True
     tasks: bool = True
@@ -108,15 +109,14 @@ class Ranker:
         self.owners = np.repeat(np.arange(len(self.first_units) - 1), np.diff(self.first_units))
         self._rarest = float(self.words.rarity.max(initial=1e-9))
         dense = generation.has("vectors")
-        self.units = VectorTable(generation, "units") if dense else None
-        self.services = VectorTable(generation, "services") if dense else None
+        self.units = UnitVectors(generation) if dense else None
+        self.services = service_vectors(generation) if dense else None
 
     def rank(self, request: Request, depth: int, allowed: Mask | None) -> Ranked:
         bm25 = [self.words.bm25(intent.terms) for intent in request.intents]
         units, complete = self._candidates(request, bm25, depth, allowed)
         recipe = request.recipe
-        contents = self.words.contents(units)
-        coverage = [match_words(self.words, intent, contents) for intent in request.intents]
+        coverage = [match_words(self.words, intent, units) for intent in request.intents]
         meaning = np.array([self._meaning(intent, units) for intent in request.intents])
         scores = recipe.meaning * meaning
         for row, intent, words, covered in zip(
@@ -134,7 +134,7 @@ class Ranker:
             best = scores.max(axis=1, keepdims=True)
             scores += _LEVELLING * (best.max() - best)
             tasks = scores.argmax(axis=0)
-            mentioned = name_share(self.words, request.intents, contents)
+            mentioned = name_share(self.words, request.intents, units)
             scores += recipe.name_coverage / recipe.total * (mentioned - 1)
         total = scores.max(axis=0) + self._bonus(request, units)
         return Ranked(units, total, meaning.max(axis=0), tasks, coverage, complete)
@@ -172,12 +172,12 @@ class Ranker:
             return self.words.tfidf_cosines(intent.terms)[units]
         if intent.vector is None:
             return np.zeros(len(units), np.float32)
-        return self.units.cosines(intent.vector, units)
+        return cosines(self.units.vectors, units, intent.vector)
 
     def _service_meaning(self, intent: Intent, units: Rows) -> Scores:
         if self.services is None or intent.service_vector is None:
             return np.zeros(len(units), np.float32)
-        return self.services.cosines(intent.service_vector, self.owners[units])
+        return cosines(self.services, self.owners[units], intent.service_vector)
 
     def _bonus(self, request: Request, units: Rows) -> Scores:
         bonus = np.zeros(len(units), np.float32)

@@ -18,21 +18,22 @@ _TRAINING_ROWS = 2_048
 _DIMENSIONS_PER_CODE = 4
 
 
-def vector_rows(generation: Generation, name: str) -> Vectors:
-    """The part of the stored vectors that belongs to `units`, `services` or `terms`."""
-    first_units = generation.array("first_units")
-    units, services = int(first_units[-1]), len(first_units) - 1
-    parts = {
-        "units": slice(units),
-        "services": slice(units, units + services),
-        "terms": slice(units + services, None),
-    }
-    return generation.array("vectors")[parts[name]]
+def unit_vectors(generation: Generation) -> Vectors:
+    return generation.array("vectors")[: generation.array("first_units")[-1]]
 
 
-def save_quantized(staged: "Staged", name: str) -> None:
+def service_vectors(generation: Generation) -> Vectors:
+    return generation.array("vectors")[generation.array("first_units")[-1] :]
+
+
+def cosines(vectors: Vectors, rows: Rows, query: Vectors) -> Scores:
+    # Unlike a matrix product, this rounds each row alike wherever it stands, so copies tie.
+    return np.vecdot(vectors.take(rows, axis=0), query)
+
+
+def save_quantized(staged: "Staged") -> None:
     """Product quantization with 4-bit codes, trained anew so that it equals a fresh build's."""
-    vectors = vector_rows(staged, name)
+    vectors = unit_vectors(staged)
     if len(vectors) <= _EXACT_ROWS:
         return
     import faiss
@@ -43,17 +44,17 @@ def save_quantized(staged: "Staged", name: str) -> None:
     index.pq.cp.niter = 8
     index.train(np.ascontiguousarray(vectors[:: max(1, len(vectors) // _TRAINING_ROWS)]))
     index.add(vectors)
-    staged.save_array(f"quantized_{name}", faiss.serialize_index(index))
+    staged.save_array("quantized_units", faiss.serialize_index(index))
 
 
-class VectorTable:
-    """One part of the stored vectors."""
+class UnitVectors:
+    """The vectors of a generation's units."""
 
-    def __init__(self, generation: Generation, name: str) -> None:
-        self.vectors = vector_rows(generation, name)
-        self._generation, self._name = generation, f"quantized_{name}"
+    def __init__(self, generation: Generation) -> None:
+        self.vectors = unit_vectors(generation)
+        self._generation = generation
 
-    def nearest(self, queries: Vectors, count: int, allowed: Mask | None = None) -> Rows:
+    def nearest(self, queries: Vectors, count: int, allowed: Mask | None) -> Rows:
         """For each query, up to `count` likely rows; -1 fills where there are fewer."""
         rows = None if allowed is None else allowed.nonzero()[0]
         total = len(self.vectors) if rows is None else len(rows)
@@ -72,12 +73,8 @@ class VectorTable:
         selector = faiss.IDSelectorBitmap(bitmap)
         return index.search(queries, count, params=faiss.SearchParameters(sel=selector))[1]
 
-    def cosines(self, query: Vectors, rows: Rows) -> Scores:
-        # Unlike a matrix product, this rounds each row alike wherever it stands, so copies tie.
-        return np.vecdot(self.vectors.take(rows, axis=0), query)
-
     @cached_property
     def _quantized(self) -> tuple[Any, Any]:
         import faiss
 
-        return faiss, faiss.deserialize_index(self._generation.array(self._name))
+        return faiss, faiss.deserialize_index(self._generation.array("quantized_units"))

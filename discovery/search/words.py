@@ -1,11 +1,11 @@
 """Word search: BM25F over each unit's zones, exact identifiers, and phrases."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from indexer.arrays import Mask, Rows, Scores, begins_run, spans
+from indexer.arrays import Rows, Scores, begins_run, spans
 from indexer.embeddings import tfidf
 from indexer.store import Generation
 from indexer.text.profile import Zone, identifier_key
@@ -53,7 +53,11 @@ def save_word_weights(staged: "Staged") -> None:
     rarity = (_idf(holders, len(lengths)) + _idf(services, len(first_units) - 1)) / 2
     staged.save_array("term_rarity", rarity.astype(np.float32))
 
-    _save_terms_by_unit(staged, len(lengths))
+    zones = np.zeros(len(counts), np.uint16)
+    for zone in Zone:
+        zones |= (counts[:, zone] > 0) * np.uint16(1 << zone)
+    staged.save_array("posting_zones", zones)
+
     if not staged.has("vectors"):
         mentions = 1 + np.einsum("pz,z->p", counts, weights)
         values = tfidf.weights(mentions, np.repeat(holders, holders), len(lengths))
@@ -61,39 +65,8 @@ def save_word_weights(staged: "Staged") -> None:
         staged.save_array("posting_tfidf", (values / norms[units]).astype(np.float32))
 
 
-def _save_terms_by_unit(staged: "Staged", total: int) -> None:
-    """The postings turned round: each unit's distinct terms, each with a bit for its zones."""
-    starts, counts = staged.array("posting_starts"), staged.array("posting_counts")
-    zones = np.zeros(len(counts), np.uint16)
-    for zone in Zone:
-        zones |= (counts[:, zone] > 0) * np.uint16(1 << zone)
-    terms = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    packed = np.sort(
-        staged.array("posting_units").astype(np.int64) << 36 | terms << len(Zone) | zones
-    )
-    staged.save_array("unit_starts", packed.searchsorted(np.arange(total + 1) << 36))
-    term_type = staged.array("term_sequence").dtype
-    staged.save_array("unit_terms", (packed >> len(Zone) & (1 << 26) - 1).astype(term_type))
-    staged.save_array("unit_zones", (packed & (1 << len(Zone)) - 1).astype(np.uint16))
-
-
 def _idf(holders: Rows, total: int) -> Scores:
     return np.log(1 + (total - holders + 0.5) / (holders + 0.5))
-
-
-class Contents(NamedTuple):
-    """The distinct terms of some units, one unit after another."""
-
-    places: Rows
-    terms: Rows
-    ends: Rows
-    all_zones: Rows
-
-    def select(self, chosen: Mask) -> tuple[Rows, Rows, Rows]:
-        """For each chosen entry: its unit's position, its term, and the bits of its zones."""
-        found = chosen.nonzero()[0]
-        positions = self.ends.searchsorted(found, side="right")
-        return positions, self.terms[found], self.all_zones.take(self.places[found])
 
 
 class WordIndex:
@@ -107,9 +80,7 @@ class WordIndex:
         self._tfidf = generation.array("posting_tfidf") if generation.has("posting_tfidf") else None
         self._sequence = generation.array("term_sequence")
         self._zone_starts = generation.array("zone_starts")
-        self._unit_starts = generation.array("unit_starts")
-        self._unit_terms = generation.array("unit_terms")
-        self._unit_zones = generation.array("unit_zones")
+        self._zones = generation.array("posting_zones")
         self._identifiers = generation.array("identifiers")
         self.size = (len(self._zone_starts) - 1) // len(Zone)
 
@@ -134,12 +105,19 @@ class WordIndex:
         found = (self._identifiers[first:last] & 0xFFFFFFFF).astype(np.int64)
         return found >> 2, found & 3
 
-    def contents(self, units: Rows) -> Contents:
-        starts, ends = self._unit_starts[units], self._unit_starts[units + 1]
-        places = spans(starts, ends)
-        return Contents(
-            places, self._unit_terms.take(places), np.cumsum(ends - starts), self._unit_zones
-        )
+    def zones_of(self, term: int, units: Rows) -> Rows:
+        """For each unit, in ascending order, a bit for each of its zones that has the term."""
+        first, last = self._starts[term : term + 2].tolist()
+        holders = self._units[first:last]
+        places = holders.searchsorted(units.astype(holders.dtype))
+        has_it = holders.take(places, mode="clip") == units
+        return self._zones[first:last].take(places, mode="clip") * has_it
+
+    def name_terms(self, units: Rows) -> tuple[Rows, Rows]:
+        """The terms of the units' names, each after its unit's position."""
+        cells = units * len(Zone) + Zone.NAME
+        starts, ends = self._zone_starts[cells], self._zone_starts[cells + 1]
+        return np.repeat(np.arange(len(units)), ends - starts), self._sequence[spans(starts, ends)]
 
     def holding(self, terms: Sequence[int], zones: Iterable[Zone]) -> Rows:
         """The units in which these terms follow one another within one of the zones."""

@@ -13,15 +13,11 @@ from numpy.typing import NDArray
 from indexer.arrays import begins_run
 from indexer.store.records import ServiceRecord, unpack
 from indexer.store.staging import Staged
-from indexer.text import token
 from indexer.text.profile import Profile, Zone
-
-# The terms that most services use get a vector, by which search finds words of like meaning.
-_EMBEDDED_TERMS = 8_000
 
 
 def assemble(staged: Staged) -> list[str]:
-    """Save services, units and postings. Return the texts of units, services and common terms."""
+    """Save services, units and postings. Return the texts to embed: units', then services'."""
     rows = staged.records.execute(
         "SELECT record, profile FROM services ORDER BY root, path, position"
     )
@@ -43,7 +39,6 @@ def assemble(staged: Staged) -> list[str]:
     return [
         *chain.from_iterable(profile.sentences for profile in profiles),
         *(profile.sentence for profile in profiles),
-        *_choose_embedded_terms(staged),
     ]
 
 
@@ -56,20 +51,6 @@ def _save_identifiers(
         keys, units, kinds = np.frombuffer(profile.identifiers, np.uint32).reshape(-1, 3).T
         packed.append(keys.astype(np.uint64) << 32 | (units + first) << 2 | kinds)
     staged.save_array("identifiers", np.sort(np.concatenate(packed)))
-
-
-def _choose_embedded_terms(staged: Staged) -> list[str]:
-    """Each term is embedded as its most used word."""
-    words, word_terms = staged.strings("words"), staged.array("word_terms").tolist()
-    chosen: dict[int, str] = {}
-    for number in np.argsort(-staged.array("word_services"), kind="stable").tolist():
-        word = words[number]
-        if len(word) > 2 and word.isalpha():
-            chosen.setdefault(word_terms[number], token(word).lemma)
-        if len(chosen) == _EMBEDDED_TERMS:
-            break
-    staged.save_array("embedded_terms", np.array(sorted(chosen), np.int32))
-    return [chosen[term] for term in sorted(chosen)]
 
 
 def _save_words(staged: Staged, profiles: list[Profile]) -> None:

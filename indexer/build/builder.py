@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -128,11 +129,10 @@ class _Build:
         """Those to refresh, by name, each with the paths of other sources within it."""
         # A draft: a new source is kept only if it can be read.
         roster = Roster(dict(self.roster.locations), self.table.of)
-        named = list(dict.fromkeys(self.request.sources))
-        if self.reread or not (named or self.request.forget):
-            named += roster.locations.values()
+        named = dict.fromkeys(self.request.sources)
+        others = self.roster.locations if self.reread or not (named or self.request.forget) else ()
         sources: dict[str, Source] = {}
-        for given in named:
+        for given in chain(named, (roster.locations[name] for name in others)):
             try:
                 source = self._open(roster.location_meant_by(given))
                 name = roster.holder_of(source)

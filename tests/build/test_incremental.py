@@ -132,7 +132,7 @@ def test_limits_are_remembered(catalog, estate):
 
 def test_identical_text_is_embedded_once(tmp_path, estate):
     catalog = Catalog(tmp_path / "index")
-    assert catalog.index(estate).embedded > 6
+    assert catalog.index(estate).embedded == 6  # A sentence for each operation and service.
     write(estate, {"copy/fax.wsdl": SMALL_ESTATE["fax.wsdl"]})
     report = catalog.index()
     assert (report.parsed, report.embedded) == (1, 0)
@@ -185,7 +185,7 @@ def test_a_moved_folder_keeps_its_ids_and_a_stranger_does_not_take_them(catalog,
     stranger = write(tmp_path / "other" / "estate", {"x.wsdl": service("X", operation("Ping"))})
     assert catalog.index(stranger).services == 4
     catalog.forget(stranger)
-    catalog.index(moved)
+    assert catalog.index(moved, rebuild=True).unavailable == []
     assert (held(catalog), catalog.index().unavailable) == (before, [])
 
 
