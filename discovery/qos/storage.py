@@ -19,7 +19,7 @@ from msgspec import Struct
 from discovery.qos.measurements import Import
 from discovery.qos.settings import Settings
 from indexer.errors import DiscoveryError, IndexUnavailableError
-from indexer.store.manifest import flush_to_disk
+from indexer.store.disk import flush_to_disk, stamp_of
 
 if TYPE_CHECKING:
     from discovery.qos.learning.model import Model
@@ -46,11 +46,7 @@ class Storage:
         self.path = folder / FILE_NAME
 
     def revision(self) -> Hashable:
-        try:
-            status = self.path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return status.st_ino, status.st_mtime_ns
+        return stamp_of(self.path)
 
     def read(self) -> Stored:
         if self.revision() is None:

@@ -1,6 +1,5 @@
 """The one file that says what an index folder holds. Replacing it publishes a build."""
 
-import os
 from pathlib import Path
 
 import msgspec
@@ -8,6 +7,7 @@ from msgspec import Struct
 
 from indexer.errors import IndexUnavailableError
 from indexer.limits import Limits
+from indexer.store.disk import Stamp, flush_to_disk, stamp_of
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "discovery-index.json"
@@ -68,13 +68,9 @@ def read_manifest(folder: Path) -> Manifest | None:
         raise damaged(folder, f"{MANIFEST_NAME}: {error}") from error
 
 
-def manifest_stamp(folder: Path) -> tuple[int, int] | None:
-    """Changes with every publication, and costs one system call."""
-    try:
-        status = (folder / MANIFEST_NAME).stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return status.st_ino, status.st_mtime_ns
+def manifest_stamp(folder: Path) -> Stamp:
+    """Changes with every publication."""
+    return stamp_of(folder / MANIFEST_NAME)
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -83,11 +79,3 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     flush_to_disk(draft)
     draft.replace(folder / MANIFEST_NAME)
     flush_to_disk(folder)
-
-
-def flush_to_disk(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

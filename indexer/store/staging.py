@@ -16,8 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.errors import DiscoveryError
+from indexer.store.disk import flush_to_disk
 from indexer.store.generation import GENERATIONS, Generation, map_file
-from indexer.store.manifest import Manifest, flush_to_disk, write_manifest
+from indexer.store.manifest import Manifest, write_manifest
 from indexer.store.records import RECORDS_NAME, SCHEMA
 from indexer.store.strings import pack_strings
 

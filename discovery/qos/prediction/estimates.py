@@ -13,7 +13,7 @@ from discovery.qos.attributes import ATTRIBUTES, NAMES, Floats
 from discovery.qos.classes import UNRATED
 from discovery.qos.ratings import Origin, Rating, Ratings
 from indexer.errors import IndexUnavailableError
-from indexer.store.manifest import flush_to_disk
+from indexer.store.disk import flush_to_disk, stamp_of
 from indexer.store.records import ServiceRecord
 
 FILE_NAME = "qos-estimates.msgpack"
@@ -122,11 +122,7 @@ class EstimatedRatings(Ratings):
 
 def estimates_revision(folder: Path) -> Hashable:
     """Changes whenever the estimates do, and costs one system call."""
-    try:
-        status = (folder / FILE_NAME).stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return status.st_ino, status.st_mtime_ns
+    return stamp_of(folder / FILE_NAME)
 
 
 def read_estimates(folder: Path, services: Sequence[ServiceRecord]) -> Estimates:
