@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from discovery.qos.classes import CLASSES
 from discovery.qos.ledger import QosLedger
-from discovery.search.vectors import unit_vectors
 from indexer.embeddings import Encoder, Vectors
 from indexer.store import Generation
 
@@ -39,7 +38,7 @@ class LancePeer:
             for profile in [generation.profile(row)]
             for name, text in zip(profile.names, profile.sentences, strict=True)
         ]
-        table = write_table(folder, rows, unit_vectors(generation))
+        table = write_table(folder, rows, generation.unit_vectors)
         table.create_scalar_index("qos_class", index_type="BITMAP")
 
     def search(self, text: str, limit: int, classes: Sequence[str] | None = None) -> list[dict]:

@@ -37,12 +37,12 @@ def service_features(generation: Generation, terms: ServiceTerms) -> Vectors:
 
 def service_vectors(generation: Generation) -> Vectors:
     """The mean of each service's operations, with a share of its own vector."""
-    vectors, starts = generation.array("vectors"), generation.array("first_units").tolist()
+    vectors, starts = generation.unit_vectors, generation.array("first_units").tolist()
     ones = np.ones(max(np.diff(starts)), np.float32)
     operations = np.array(
         [ones[: end - start] @ vectors[start:end] for start, end in pairwise(starts)]
     )
-    return unit_rows(unit_rows(operations) + OWN_VECTOR_WEIGHT * vectors[starts[-1] :])
+    return unit_rows(unit_rows(operations) + OWN_VECTOR_WEIGHT * generation.service_vectors)
 
 
 def centred(vectors: Vectors) -> Vectors:

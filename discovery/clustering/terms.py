@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.arrays import begins_run
 from indexer.store import Generation
 from indexer.text.profile import Zone
 
@@ -28,17 +29,16 @@ class ServiceTerms:
     def __init__(self, generation: Generation) -> None:
         self._words, self._uses = generation.strings("words"), generation.array("word_services")
         self._word_terms = generation.array("word_terms")
-        first_units, starts = generation.array("first_units"), generation.array("posting_starts")
-        self.size = len(first_units) - 1
+        starts = generation.array("posting_starts")
+        self.size = len(generation.services)
         zones = np.array([_ZONE_WEIGHTS.get(zone, 0) for zone in Zone], np.float32)
         postings = generation.array("posting_counts")
         mentions = np.einsum("pz,z->p", postings, zones)
         # Numbers are versions and serials. They sort first, before the character that follows 9.
         mentions[: starts[bisect_left(generation.strings("terms"), ":")]] = 0
-        owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(first_units))
-        owners = owners[generation.array("posting_units")]
+        owners = generation.unit_owners[generation.array("posting_units")]
         # A term's postings are in order of unit, so those of one service stand together.
-        is_first = np.diff(owners, prepend=-1) != 0
+        is_first = begins_run(owners)
         is_first[starts[starts < len(owners)]] = True
         firsts = np.flatnonzero(is_first)
         counts = np.add.reduceat(mentions, firsts)

@@ -75,6 +75,8 @@ class Ratings:
         measured = ~np.isnan(values).all(axis=1)
         self.any_measured = bool(measured.any())
         self.scores: Floats = np.full(len(values), np.nan)
+        self.estimated = np.zeros(len(values), dtype=bool)
+        """Which services are classed from estimates, not from measurements."""
         self._learned = np.zeros(len(values), dtype=bool)
         if self.any_measured:
             self.scores[measured] = self._score(values[measured])

@@ -62,6 +62,10 @@ class Health(Struct, frozen=True):
     duplicates: list[DuplicateGroup]
     """Largest first."""
 
+    def flagged(self, antipattern: str | None) -> list[FlaggedService]:
+        """The services that have this antipattern, or any if none is named."""
+        return [each for each in self.worst if not antipattern or antipattern in each.antipatterns]
+
 
 class Inspector:
     """Follows what builds publish, and keeps its results until the next one."""

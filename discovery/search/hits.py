@@ -50,7 +50,6 @@ class HitBuilder:
         operations = [
             self._operation(record.id, ranked, at) for at in positions if record.operations
         ]
-        estimated = getattr(outcome.ratings, "estimated", None)
         return Hit(
             id=record.id if outcome.by_service or not operations else operations[0].id,
             root=record.root,
@@ -67,7 +66,7 @@ class HitBuilder:
             operations=operations,
             why=why(request, ranked, position) if request and not brief else [],
             weak=not ordered.good.item(rank),
-            qos_estimated=estimated is not None and bool(estimated[row]),
+            qos_estimated=outcome.ratings.estimated.item(row),
             cluster=self._clusters.item(row),
             family=self._services[self._families.item(row)].id,
         )

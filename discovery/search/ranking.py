@@ -1,4 +1,4 @@
-"""Scoring units against intents. A unit's score depends on the query and on nothing else found.
+"""Scoring units against intents. For one task, a score depends on nothing else that is found.
 
 The nearest vectors and the best BM25 scores nominate candidates, and each candidate is then
 scored exactly on every signal.
@@ -12,7 +12,7 @@ import numpy as np
 
 from discovery.search.coverage import Coverage, match_words, name_share
 from discovery.search.intent import Intent
-from discovery.search.vectors import UnitVectors, cosines, service_vectors
+from discovery.search.vectors import UnitVectors, cosines
 from discovery.search.words import WordIndex
 from indexer.arrays import Mask, Rows, Scores, largest, union
 from indexer.store import Generation
@@ -106,11 +106,11 @@ class Ranker:
     def __init__(self, generation: Generation) -> None:
         self.words = WordIndex(generation)
         self.first_units = generation.array("first_units")
-        self.owners = np.repeat(np.arange(len(self.first_units) - 1), np.diff(self.first_units))
+        self.owners = generation.unit_owners
         self._rarest = float(self.words.rarity.max(initial=1e-9))
         dense = generation.has("vectors")
         self.units = UnitVectors(generation) if dense else None
-        self.services = service_vectors(generation) if dense else None
+        self.services = generation.service_vectors if dense else None
 
     def rank(self, request: Request, depth: int, allowed: Mask | None) -> Ranked:
         bm25 = [self.words.bm25(intent.terms) for intent in request.intents]

@@ -18,14 +18,6 @@ _TRAINING_ROWS = 2_048
 _DIMENSIONS_PER_CODE = 4
 
 
-def unit_vectors(generation: Generation) -> Vectors:
-    return generation.array("vectors")[: generation.array("first_units")[-1]]
-
-
-def service_vectors(generation: Generation) -> Vectors:
-    return generation.array("vectors")[generation.array("first_units")[-1] :]
-
-
 def cosines(vectors: Vectors, rows: Rows, query: Vectors) -> Scores:
     # Unlike a matrix product, this rounds each row alike wherever it stands, so copies tie.
     return np.vecdot(vectors.take(rows, axis=0), query)
@@ -33,7 +25,7 @@ def cosines(vectors: Vectors, rows: Rows, query: Vectors) -> Scores:
 
 def save_quantized(staged: "Staged") -> None:
     """Product quantization with 4-bit codes, trained anew so that it equals a fresh build's."""
-    vectors = unit_vectors(staged)
+    vectors = staged.unit_vectors
     if len(vectors) <= _EXACT_ROWS:
         return
     import faiss
@@ -51,7 +43,7 @@ class UnitVectors:
     """The vectors of a generation's units."""
 
     def __init__(self, generation: Generation) -> None:
-        self.vectors = unit_vectors(generation)
+        self.vectors = generation.unit_vectors
         self._generation = generation
 
     def nearest(self, queries: Vectors, count: int, allowed: Mask | None) -> Rows:

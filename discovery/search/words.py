@@ -33,7 +33,7 @@ _POSTINGS_AT_ONCE = 1 << 16
 def save_word_weights(staged: "Staged") -> None:
     """Do the part of BM25F (Robertson, Zaragoza and Taylor, 2004) that no query changes."""
     starts, units = staged.array("posting_starts"), staged.array("posting_units")
-    counts, first_units = staged.array("posting_counts"), staged.array("first_units")
+    counts = staged.array("posting_counts")
     lengths = np.diff(staged.array("zone_starts")).reshape(-1, len(Zone))
     usual = np.maximum(lengths.sum(axis=0), 1) / np.maximum(np.count_nonzero(lengths, axis=0), 1)
     weights = np.array([_ZONE_WEIGHTS[zone] for zone in Zone], np.float32)
@@ -45,12 +45,11 @@ def save_word_weights(staged: "Staged") -> None:
     staged.save_array("posting_weights", frequency / (frequency + np.float32(_SATURATION)))
 
     # A word that one huge service repeats is still rare among services, so both views count.
-    owners = np.repeat(np.arange(len(first_units) - 1, dtype=np.int32), np.diff(first_units))[units]
-    new_owners = begins_run(owners)
+    new_owners = begins_run(staged.unit_owners[units])
     new_owners[starts[:-1]] = True
     services = np.diff(np.searchsorted(new_owners.nonzero()[0], starts))
     holders = np.diff(starts)
-    rarity = (_idf(holders, len(lengths)) + _idf(services, len(first_units) - 1)) / 2
+    rarity = (_idf(holders, len(lengths)) + _idf(services, len(staged.services))) / 2
     staged.save_array("term_rarity", rarity.astype(np.float32))
 
     zones = np.zeros(len(counts), np.uint16)

@@ -15,7 +15,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from indexer.embeddings import Encoder, Files, embedding_named
+from indexer.embeddings import Encoder, Files, Vectors, embedding_named
 from indexer.errors import IndexUnavailableError
 from indexer.model import Service
 from indexer.store.manifest import Manifest, damaged, read_manifest
@@ -77,6 +77,21 @@ class Generation:
     @cached_property
     def rows_by_id(self) -> dict[str, int]:
         return {service.id: row for row, service in enumerate(self.services)}
+
+    @cached_property
+    def unit_owners(self) -> NDArray[np.int32]:
+        """The row of each unit's service."""
+        counts = np.diff(self.array("first_units"))
+        return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
+    @property
+    def unit_vectors(self) -> Vectors:
+        return self.array("vectors")[: len(self.unit_owners)]
+
+    @property
+    def service_vectors(self) -> Vectors:
+        """Of the sentence about each service as a whole."""
+        return self.array("vectors")[len(self.unit_owners) :]
 
     @cached_property
     def embedding_files(self) -> Files:

@@ -161,8 +161,7 @@ def estate() -> shapes.EstateHealth:
 @blueprint.offer("GET", "/estate/flagged")
 def flagged(query: shapes.FlaggedParameters) -> Page[FlaggedService]:
     """The services that have antipatterns, worst first."""
-    worst, wanted = current_catalog().quality.health().worst, query.antipattern
-    return query.of([each for each in worst if not wanted or wanted in each.antipatterns])
+    return query.of(current_catalog().quality.health().flagged(query.antipattern))
 
 
 @blueprint.offer("GET", "/estate/duplicates")

@@ -24,7 +24,6 @@ def estate() -> str:
     chosen = kinds.get(asked.antipattern)
     if asked.antipattern and not chosen:
         raise NotFoundError(f"No antipattern is named {asked.antipattern[:60]!r}.")
-    flagged = [each for each in health.worst if not chosen or chosen.name in each.antipatterns]
     return render_template(
         "estate.html",
         health=health,
@@ -34,6 +33,6 @@ def estate() -> str:
             any(kinds[name].severity == "major" for name in each.antipatterns)
             for each in health.worst
         ),
-        flagged=Page(flagged, asked.offset, _SERVICES),
+        flagged=Page(health.flagged(asked.antipattern), asked.offset, _SERVICES),
         families=Page(health.duplicates, asked.families, _FAMILIES),
     )

@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from discovery.qos.attributes import ATTRIBUTES, NAMES, Floats
 from discovery.qos.classes import UNRATED
@@ -113,7 +112,7 @@ class EstimatedRatings(Ratings):
         # WsRF is relative to the set, so the estimates would otherwise move measured services.
         self.scores = np.where(unmeasured, self.scores, measured.scores)
         self.classes = np.where(unmeasured, self.classes, measured.classes)
-        self.estimated: NDArray[np.bool_] = unmeasured & (self.classes != UNRATED)
+        self.estimated = unmeasured & (self.classes != UNRATED)
         self._measured = measured
 
     def rating(self, row: int) -> Rating:
